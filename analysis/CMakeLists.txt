@@ -1,0 +1,20 @@
+assay_library(assay_core core)
+target_link_libraries(assay_core
+    PUBLIC fmt::fmt tl::expected TBB::tbb
+    PRIVATE Qt6::Core nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::isal PkgConfig::xxhash PkgConfig::zstd)
+
+assay_library(assay_trace trace)
+target_link_libraries(assay_trace
+    PUBLIC assay_core
+    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson PkgConfig::lz4)
+assay_embed_text("${PROJECT_SOURCE_DIR}/resources/trace/op_categories.tsv" kOpCategories)
+
+# A cache entry is trusted only by a build whose reader has the same sources as the one that wrote it.
+assay_sources(reader_files core trace)
+set(digest_header "${PROJECT_BINARY_DIR}/generated/reader_digest.h")
+add_custom_command(OUTPUT "${digest_header}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${digest_header}" "-DFILES=${reader_files}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/digest.cmake"
+    DEPENDS ${reader_files}
+    VERBATIM)
+target_sources(assay_trace PRIVATE "${digest_header}")

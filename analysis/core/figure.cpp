@@ -1,0 +1,40 @@
+#include "analysis/core/figure.h"
+
+#include "analysis/core/text.h"
+
+#include <fmt/format.h>
+
+namespace assay {
+
+Figure durationHistogram(std::span<const Nanoseconds> durationsNs, Series colour)
+{
+    constexpr Nanoseconds kMostBins = 40;
+
+    Figure figure{
+        .kind = Figure::Kind::Histogram, .title = "Durations", .categoryAxis = "Duration (µs)", .valueAxis = "Calls"};
+    if (durationsNs.empty()) {
+        return figure;
+    }
+    const auto [leastNs, greatestNs] = std::ranges::minmax(durationsNs);
+    // Whole nanoseconds, so that no bin holds more possible values than its neighbour.
+    const Nanoseconds widthNs = ((greatestNs - leastNs) / kMostBins) + 1;
+    const auto binOf = [&, fromNs = leastNs](Nanoseconds ns) {
+        return static_cast<std::size_t>((ns - fromNs) / widthNs);
+    };
+
+    std::vector<double> counts(binOf(greatestNs) + 1);
+    for (const Nanoseconds durationNs : durationsNs) {
+        ++counts[binOf(durationNs)];
+    }
+    Nanoseconds edgeNs = leastNs;
+    while (figure.categories.size() < counts.size()) {
+        const Nanoseconds nextNs = saturatingAdd(edgeNs, widthNs);
+        figure.categories.push_back(fmt::format("{} to {}", formatExact(edgeNs), formatExact(nextNs - 1)));
+        edgeNs = nextNs;
+    }
+    figure.binRange = {static_cast<double>(leastNs) / kMicrosecond, static_cast<double>(edgeNs) / kMicrosecond};
+    figure.series.push_back({"Calls", colour, std::move(counts)});
+    return figure;
+}
+
+} // namespace assay

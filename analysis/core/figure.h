@@ -1,0 +1,40 @@
+// A chart as plain data. One view draws it, on screen and into exports.
+#pragma once
+
+#include "analysis/core/interval.h"
+#include "analysis/core/series.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace assay {
+
+struct FigureSeries {
+    std::string name;
+    Series colour = Series::Other;
+    std::vector<double> values; ///< one for each category
+};
+
+/// Bars, with the series stacked.
+struct Figure {
+    enum class Kind : std::uint8_t {
+        Ranking,   ///< a horizontal bar per category, the first on top
+        Histogram, ///< touching vertical bars over `binRange`
+    };
+
+    Kind kind = Kind::Ranking;
+    std::string title;
+    std::string categoryAxis;
+    std::string valueAxis;
+    std::optional<double> valueLimit; ///< the end of the value axis, where it has a natural one
+    std::vector<std::string> categories;
+    std::vector<FigureSeries> series;
+    std::pair<double, double> binRange;
+};
+
+/// Up to 40 equal bins that span the durations.
+[[nodiscard]] Figure durationHistogram(std::span<const Nanoseconds> durationsNs, Series colour);
+
+} // namespace assay

@@ -1,0 +1,15 @@
+// Tables as CSV and as tab-separated text.
+#pragma once
+
+#include "analysis/core/table.h"
+
+namespace assay {
+
+/// UTF-8 with a header line. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+[[nodiscard]] std::string toDelimitedText(const Table& table, char separator, std::span<const std::uint32_t> rows,
+                                          std::span<const std::size_t> columns);
+
+/// Every row and column.
+[[nodiscard]] std::string toCsv(const Table& table);
+
+} // namespace assay

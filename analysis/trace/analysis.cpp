@@ -1,0 +1,81 @@
+#include "analysis/trace/analysis.h"
+
+#include "analysis/core/text.h"
+#include "analysis/trace/launch_links.h"
+#include "analysis/trace/timeline.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_invoke.h>
+
+namespace assay::trace {
+
+namespace {
+
+void collectDiagnostics(const NoticeLog& derived, TraceAnalysis& analysis)
+{
+    for (const NoticeLog* log : {&analysis.trace->notices, &derived}) {
+        for (Diagnostic& diagnostic : log->diagnostics(analysis.file)) {
+            if (diagnostic.rule == codeOf(Notice::Unlinked)) {
+                const GpuTotals& totals = analysis.totals;
+                diagnostic.message +=
+                    fmt::format(" That is {}, or {} of kernel time.", formatDuration(totals.unlinkedKernelTimeNs),
+                                formatPercent(percentOf(totals.unlinkedKernelTimeNs, totals.kernelTimeNs)));
+            }
+            const bool isRemark =
+                diagnostic.rule == codeOf(Notice::Straddling) || diagnostic.rule == codeOf(Notice::NotDrawn);
+            (isRemark ? analysis.remarks : analysis.notices).push_back(std::move(diagnostic));
+        }
+    }
+}
+
+} // namespace
+
+bool TraceAnalysis::isIncomplete() const
+{
+    return trace->notices.count(Notice::Truncated) + trace->notices.count(Notice::BadEvent) > 0;
+}
+
+Result<AnalysisPtr> analyse(std::shared_ptr<const Trace> trace, const std::filesystem::path& file,
+                            const Progress& progress)
+{
+    progress.report("Indexing");
+    const auto result = std::make_shared<TraceAnalysis>(TraceAnalysis{.file = file, .trace = std::move(trace)});
+    TraceAnalysis& analysis = *result;
+    const Trace& source = *analysis.trace;
+
+    TrackMembers members;
+    tbb::parallel_invoke([&] { members = sortByTrack(source.events, source.tracks.size()); },
+                         [&] { analysis.traits = NameTraits(source.events.strings); },
+                         [&] { analysis.metadata = readMetadata(source); });
+    if (progress.isCancelled()) {
+        return cancelled();
+    }
+
+    Tracks tracks;
+    NoticeLog notices;
+    tbb::parallel_invoke([&] { tracks = layOutTracks(analysis.trace, analysis.traits, members); },
+                         [&] {
+                             analysis.tree = nestHostEvents(source, members, PythonFrames::Off);
+                             linkByCorrelation(source, analysis.tree);
+                         },
+                         [&] { analysis.devices = findDevices(source, analysis.traits, members); },
+                         [&] { analysis.suspects = surveyStreams(source, members, notices); });
+    if (progress.isCancelled()) {
+        return cancelled();
+    }
+
+    linkByFlow(source, tracks, analysis.tree);
+    for (Device& device : analysis.devices) {
+        device.windows = windowsOf(source, analysis.tree, device.events);
+    }
+    analysis.totals = surveyGpuWork(source, analysis.tree, analysis.traits, analysis.devices, notices);
+    for (const EventId event : analysis.tree.discarded) {
+        notices.add(Notice::Straddling, event);
+    }
+    collectDiagnostics(notices, analysis);
+    arrangeTracks(source, analysis.metadata, analysis.devices, tracks);
+    analysis.tracks = std::make_shared<const Tracks>(std::move(tracks));
+    return result;
+}
+
+} // namespace assay::trace

@@ -1,0 +1,36 @@
+// Everything that is derived from a trace when it is opened. It never changes afterwards, so any thread may read it.
+#pragma once
+
+#include "analysis/core/tracks/tracks.h"
+#include "analysis/trace/gpu/advisories.h"
+#include "analysis/trace/metadata.h"
+
+namespace assay::trace {
+
+struct TraceAnalysis {
+    std::filesystem::path file;
+    std::shared_ptr<const Trace> trace;
+    std::shared_ptr<const Tracks> tracks;
+    Metadata metadata;
+    NameTraits traits;
+    CallTree tree; ///< without Python frames
+    std::vector<Device> devices;
+    GpuTotals totals;
+    std::vector<EventId> suspects; ///< kernels of suspect duration, in file order
+
+    /// Repairs, as warnings, and advisories, as notes.
+    std::vector<Diagnostic> notices;
+    /// Events that were read well but are left out of the call tree or the timeline.
+    std::vector<Diagnostic> remarks;
+
+    [[nodiscard]] bool isSuspect(EventId event) const { return std::ranges::binary_search(suspects, event); }
+    /// Whether events were lost to damage, which makes every total a lower bound.
+    [[nodiscard]] bool isIncomplete() const;
+};
+
+using AnalysisPtr = std::shared_ptr<const TraceAnalysis>;
+
+[[nodiscard]] Result<AnalysisPtr> analyse(std::shared_ptr<const Trace> trace, const std::filesystem::path& file,
+                                          const Progress& progress = {});
+
+} // namespace assay::trace

@@ -1,0 +1,121 @@
+// The arguments of every event, in about 15 bytes an event, decoded only when asked for.
+//
+// Events are stored in blocks of a few hundred. A block has a dictionary of the JSON texts of its keys and values,
+// compressed with LZ4, and a record per event: the number of arguments, then a varint for each key and each value.
+// An integer is stored as its difference from the last one under that key; anything else as a dictionary index.
+#pragma once
+
+#include "analysis/core/column.h"
+#include "analysis/core/ids.h"
+#include "analysis/core/progress.h"
+
+#include <memory>
+
+namespace assay::trace {
+
+struct Argument {
+    std::string key;
+    std::string json;
+
+    friend bool operator==(const Argument&, const Argument&) = default;
+};
+
+/// Builds one block. Blocks are built on several threads and appended to the store in order.
+class ArgsEncoder {
+public:
+    /// Integers with more digits go in the dictionary, so that a difference always fits a varint.
+    static constexpr std::size_t kMostDigits = 18;
+
+    /// `json` holds no line break. Returns its dictionary index.
+    std::uint32_t define(std::string_view json);
+
+    /// Starts an event, to be followed by exactly `count` arguments.
+    void startEvent(std::size_t count)
+    {
+        ++m_eventCount;
+        put(count);
+    }
+
+    void addText(std::uint32_t key, std::uint32_t value)
+    {
+        put(key);
+        put((std::uint64_t{value} << 1) | 1);
+    }
+
+    void addInteger(std::uint32_t key, std::int64_t value)
+    {
+        const std::int64_t change = value - std::exchange(m_lastInteger[key], value);
+        put(key);
+        put(static_cast<std::uint64_t>((change << 1) ^ (change >> 63)) << 1);
+    }
+
+    /// Compresses the dictionary. Nothing can be added afterwards, until clear().
+    void seal();
+    void clear();
+
+private:
+    friend class ArgsStore;
+
+    void put(std::uint64_t number)
+    {
+        for (; number >= 0x80; number >>= 7) {
+            m_records.push(static_cast<std::uint8_t>(number | 0x80));
+        }
+        m_records.push(static_cast<std::uint8_t>(number));
+    }
+
+    std::string m_dictionary;
+    std::string m_packedDictionary;
+    std::vector<std::int64_t> m_lastInteger; ///< per dictionary index
+    Column<std::uint8_t> m_records;
+    std::size_t m_eventCount = 0;
+};
+
+class ArgsStore {
+public:
+    /// Appends a sealed block, for the events after those already stored.
+    void append(const ArgsEncoder& block);
+
+    [[nodiscard]] std::size_t bytes() const { return m_bytes.size(); }
+
+    /// Flags the events with a key or value that contains `text` in any case, or with an integer equal to it.
+    void flagMatches(std::string_view text, Column<std::uint8_t, SliceId>& flags, const Progress& progress) const;
+
+    static void storedFields(auto& self, auto& archive) { archive(self.m_blocks, self.m_bytes); }
+
+    class Reader;
+
+private:
+    struct Block {
+        std::uint64_t offset; ///< of the packed dictionary, which the records follow
+        std::uint32_t packedBytes;
+        std::uint32_t dictionaryBytes;
+        std::uint32_t firstEvent;
+        std::uint32_t eventCount;
+    };
+    class Decoder;
+
+    Column<Block> m_blocks;
+    Column<std::uint8_t> m_bytes;
+};
+
+/// Decodes arguments. Asking for events in ascending order costs one pass over their blocks.
+class ArgsStore::Reader {
+public:
+    explicit Reader(const ArgsStore& store);
+    ~Reader();
+    Reader(const Reader&) = delete;
+    Reader& operator=(const Reader&) = delete;
+
+    /// In the order of the file; of a repeated key the last value wins.
+    [[nodiscard]] std::vector<Argument> of(SliceId event);
+
+private:
+    const ArgsStore& m_store;
+    std::unique_ptr<Decoder> m_decoder;
+};
+
+/// Adds `more` to `arguments`, replacing those that have the same key.
+void mergeArguments(std::vector<Argument>& arguments, std::vector<Argument> more);
+
+} // namespace assay::trace

@@ -1,0 +1,75 @@
+#include "analysis/trace/call_tree.h"
+
+#include <tbb/concurrent_vector.h>
+#include <tbb/parallel_for_each.h>
+
+namespace assay::trace {
+
+namespace {
+
+/// Profilers round times, so a call can seem to start a little before its predecessor has ended.
+constexpr Nanoseconds kRoundingSlackNs = kMicrosecond;
+
+void nestThread(const Trace& trace, std::span<const EventId> members, PythonFrames frames,
+                Column<EventId, EventId>& parent, tbb::concurrent_vector<EventId>& discarded)
+{
+    struct Open {
+        EventId event;
+        Nanoseconds endNs;
+    };
+    std::vector<Open> open;
+    for (const EventId event : members) {
+        const EventKind kind = trace.kind[event];
+        if (kind != EventKind::Operator && kind != EventKind::Runtime &&
+            (kind != EventKind::PythonFrame || frames == PythonFrames::Off)) {
+            continue;
+        }
+        const Interval span = trace.events.span(event);
+        while (!open.empty() && open.back().endNs <= span.startNs) {
+            open.pop_back();
+        }
+        if (!open.empty() && span.endNs > open.back().endNs) {
+            if (open.back().endNs - span.startNs >= kRoundingSlackNs || open.size() < 2) {
+                discarded.push_back(event);
+                continue;
+            }
+            open.pop_back();
+        }
+        parent[event] = open.empty() ? EventId::None : open.back().event;
+        open.push_back({event, span.endNs});
+    }
+}
+
+} // namespace
+
+EventId CallTree::operatorAbove(const Trace& trace, EventId event) const
+{
+    do {
+        event = parent[event];
+    } while (event != EventId::None && trace.kind[event] != EventKind::Operator);
+    return event;
+}
+
+EventId CallTree::launcherOf(const Trace& trace, EventId gpuEvent) const
+{
+    const EventId launch = parent[gpuEvent];
+    for (EventId at = parent[launch]; at != EventId::None && trace.kind[at] != EventKind::Runtime; at = parent[at]) {
+        if (trace.kind[at] == EventKind::Operator && trace.events.nameOf(at) != "execute") {
+            return at;
+        }
+    }
+    return launch;
+}
+
+CallTree nestHostEvents(const Trace& trace, const TrackMembers& members, PythonFrames frames)
+{
+    CallTree tree{.parent = {trace.events.size(), EventId::None}};
+    tbb::concurrent_vector<EventId> discarded;
+    tbb::parallel_for_each(
+        members, [&](const Column<EventId>& track) { nestThread(trace, track, frames, tree.parent, discarded); });
+    tree.discarded.assign(discarded.begin(), discarded.end());
+    std::ranges::sort(tree.discarded);
+    return tree;
+}
+
+} // namespace assay::trace

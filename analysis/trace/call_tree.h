@@ -1,0 +1,26 @@
+// Who called whom: operators and runtime calls nested by time on each thread, and GPU work under its launch.
+#pragma once
+
+#include "analysis/core/tracks/lane_layout.h"
+#include "analysis/trace/trace.h"
+
+namespace assay::trace {
+
+enum class PythonFrames : std::uint8_t { Off, On };
+
+struct CallTree {
+    /// None for a root, an unlinked GPU event, and any event that is not in the tree.
+    Column<EventId, EventId> parent;
+    /// Host events that end after the span they start in, in file order. They keep their GPU work but nothing else.
+    std::vector<EventId> discarded;
+
+    /// The nearest ancestor that is an operator.
+    [[nodiscard]] EventId operatorAbove(const Trace& trace, EventId event) const;
+    /// The operator that a linked GPU event is charged to, or its runtime call if there is none.
+    [[nodiscard]] EventId launcherOf(const Trace& trace, EventId gpuEvent) const;
+};
+
+/// Nests the host events. GPU events are linked by launch_links.h.
+[[nodiscard]] CallTree nestHostEvents(const Trace& trace, const TrackMembers& members, PythonFrames frames);
+
+} // namespace assay::trace

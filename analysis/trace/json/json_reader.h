@@ -1,0 +1,21 @@
+// Reads Kineto and Chrome trace JSON as a stream, on all cores.
+//
+// One stage reads and decompresses blocks, cutting them where an event seems to start. Any number parse them on that
+// guess. The last takes them in order: it keeps a block's events if the block before it ended cleanly, and otherwise
+// joins the two and reads them again. The file is never whole in memory.
+#pragma once
+
+#include "analysis/core/io/input_file.h"
+#include "analysis/trace/trace.h"
+
+namespace assay::trace {
+
+/// Small enough that a block and its tokens stay in a core's cache. The result does not depend on it.
+inline constexpr std::size_t kJsonBlockBytes = std::size_t{256} << 10;
+
+/// `afterBlock` is called in the reading stage, to report progress.
+[[nodiscard]] Result<Trace> readJsonTrace(ByteSource& source, const std::filesystem::path& file,
+                                          const std::function<Result<>()>& afterBlock,
+                                          std::size_t blockBytes = kJsonBlockBytes);
+
+} // namespace assay::trace

@@ -1,0 +1,34 @@
+// What a trace says about itself: its top-level keys, and the names of its processes and threads.
+#pragma once
+
+#include "analysis/trace/trace.h"
+
+#include <map>
+
+namespace assay::trace {
+
+struct Naming {
+    std::string name;
+    std::string label;
+    std::optional<std::int64_t> sortIndex;
+};
+
+struct Metadata {
+    std::optional<std::int64_t> rank; ///< unknown is not an error
+    std::optional<std::int64_t> worldSize;
+    std::string backend;
+    Nanoseconds baseTimeNs = 0; ///< absolute time is this plus an event's
+    /// `id` and `name` of each entry of deviceProperties.
+    std::vector<std::pair<std::string, std::string>> deviceModels;
+
+    std::map<StringId, Naming> processes; ///< by pid
+    std::map<ThreadId, Naming> threads;
+
+    /// The entry with that id, else the first; empty if there is none.
+    [[nodiscard]] std::string modelOf(std::string_view device) const;
+};
+
+/// A key of an unexpected type is left unknown. Of a repeated key the last wins.
+[[nodiscard]] Metadata readMetadata(const Trace& trace);
+
+} // namespace assay::trace

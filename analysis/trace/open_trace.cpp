@@ -1,0 +1,67 @@
+#include "analysis/trace/open_trace.h"
+
+#include "analysis/core/io/decompress.h"
+#include "analysis/trace/json/json_reader.h"
+#include "generated/reader_digest.h"
+
+#include <fmt/format.h>
+
+namespace assay::trace {
+
+namespace {
+
+/// Smaller traces are parsed in a few milliseconds.
+constexpr std::uint64_t kCachedFromBytes = std::uint64_t{4} << 20;
+
+Result<Trace> readTrace(InputFile& file, const Progress& progress)
+{
+    const auto afterBlock = [&]() -> Result<> {
+        progress.report("Reading", file.fractionRead());
+        return progress.isCancelled() ? Result<>(cancelled()) : Result<>();
+    };
+    return decompressed(file).and_then(
+        [&](const std::unique_ptr<ByteSource>& source) { return readJsonTrace(*source, file.name(), afterBlock); });
+}
+
+Result<OpenedTrace> open(InputFile& file, const std::optional<Cache>& cache, const Progress& progress)
+{
+    // An entry is named by the path, so a changed file replaces its own. The digest of the reader's sources keeps one
+    // build from trusting what another has parsed.
+    const std::optional<std::string> identity = cache ? file.identity() : std::nullopt;
+    const std::string name = identity ? identity->substr(0, identity->rfind('\n')) : "";
+    const std::string key = fmt::format("{}\n{}", identity.value_or(""), kReaderDigest);
+
+    std::optional<Trace> cached = cache && identity ? cache->load<Trace>(name, key, progress) : std::nullopt;
+    OpenedTrace opened{.isFromCache = cached.has_value()};
+    Result<Trace> read = cached ? std::move(*cached) : readTrace(file, progress);
+    if (!read) {
+        return Failure(read.error());
+    }
+    const auto trace = std::make_shared<const Trace>(std::move(*read));
+    if (cache && identity && !opened.isFromCache && trace->textBytes >= kCachedFromBytes &&
+        file.identity() == identity) {
+        opened.writeCache = [cache = *cache, name, key, trace](const Progress& writing) {
+            cache.store(name, key, *trace, writing);
+        };
+    }
+    return analyse(trace, file.name(), progress).map([&](AnalysisPtr analysis) {
+        opened.analysis = std::move(analysis);
+        return opened;
+    });
+}
+
+} // namespace
+
+Result<OpenedTrace> openTrace(const std::filesystem::path& path, const std::optional<Cache>& cache,
+                              const Progress& progress)
+{
+    try {
+        return InputFile::open(path, progress).and_then([&](const std::unique_ptr<InputFile>& file) {
+            return open(*file, cache, progress);
+        });
+    } catch (const std::bad_alloc&) {
+        return outOfMemory(path);
+    }
+}
+
+} // namespace assay::trace

@@ -1,0 +1,20 @@
+// From a path to an analysed trace, through the cache where it can be trusted.
+#pragma once
+
+#include "analysis/core/io/cache.h"
+#include "analysis/trace/analysis.h"
+
+namespace assay::trace {
+
+struct OpenedTrace {
+    AnalysisPtr analysis;
+    bool isFromCache = false;
+    /// Set if the trace should be cached. Call it once the user has their answer.
+    std::function<void(const Progress&)> writeCache;
+};
+
+/// `path` is a file, a pipe, or "-" for standard input. The file is only ever read.
+[[nodiscard]] Result<OpenedTrace> openTrace(const std::filesystem::path& path, const std::optional<Cache>& cache,
+                                            const Progress& progress = {});
+
+} // namespace assay::trace

@@ -1,0 +1,149 @@
+#include "analysis/trace/overview.h"
+
+#include "analysis/core/text.h"
+#include "analysis/trace/json/json_text.h"
+#include "analysis/trace/timeline.h"
+
+#include <fmt/format.h>
+
+namespace assay::trace {
+
+namespace {
+
+/// Below this share of the window, a loss is not worth a sentence.
+constexpr double kNotablePercent = 1;
+
+double computingPercent(const Device& device)
+{
+    const Breakdown time = device.breakdown();
+    return percentOf(time.computationNs, time.totalNs);
+}
+
+} // namespace
+
+std::string verdictOf(const TraceAnalysis& analysis)
+{
+    const std::string damage = analysis.isIncomplete() ? " Part of the file is lost, so totals are lower bounds." : "";
+    if (analysis.devices.empty()) {
+        return "This trace has no GPU work." + damage;
+    }
+    const Device& device = *std::ranges::min_element(analysis.devices, {}, computingPercent);
+    const Breakdown time = device.breakdown();
+    std::string name = deviceName(*analysis.trace, device.pid);
+    name += analysis.devices.size() > 1 ? fmt::format(", the least used of {},", analysis.devices.size()) : "";
+    std::string verdict = fmt::format("{} computed for {} of {}.", name, formatPercent(computingPercent(device)),
+                                      formatDuration(time.totalNs));
+
+    const BreakdownPart& loss = *std::ranges::max_element(std::span(kBreakdownParts).subspan(1), {},
+                                                          [&](const BreakdownPart& part) { return time.*part.timeNs; });
+    if (const double percent = percentOf(time.*loss.timeNs, time.totalNs); percent >= kNotablePercent) {
+        verdict += fmt::format(" The largest loss is {}: {}, or {}.", lowerCased(loss.name),
+                               formatDuration(time.*loss.timeNs), formatPercent(percent));
+    }
+    return verdict + damage;
+}
+
+KeyFigures keyFiguresOf(const TraceAnalysis& analysis)
+{
+    const std::string atLeast = analysis.isIncomplete() ? "≥ " : "";
+    const GpuTotals& totals = analysis.totals;
+    KeyFigures figures{
+        .events = {"Events", atLeast + formatCount(analysis.trace->events.size()),
+                   "over " + formatDuration(analysis.trace->extent.length())},
+        .kernels = {"Kernel time", "–", "no GPU work"},
+        .busy = {"GPU busy", "–", "no GPU work"},
+        .idle = {"GPU idle", "–", "no GPU work"},
+    };
+    if (analysis.devices.empty()) {
+        return figures;
+    }
+    Breakdown sum;
+    for (const Device& device : analysis.devices) {
+        const Breakdown time = device.breakdown();
+        sum.idleNs = saturatingAdd(sum.idleNs, time.idleNs);
+        sum.totalNs = saturatingAdd(sum.totalNs, time.totalNs);
+        sum.outsideWindowNs += time.outsideWindowNs;
+    }
+    const bool isOne = analysis.devices.size() == 1;
+    figures.kernels.value = atLeast + formatDuration(totals.kernelTimeNs);
+    figures.kernels.note = "in " + countOf(totals.kernelCount, "kernel");
+    figures.busy.value = atLeast + formatDuration(totals.busyNs);
+    figures.busy.note =
+        isOne ? "kernels, copies and memsets" : "summed over " + countOf(analysis.devices.size(), "device");
+    if (sum.outsideWindowNs > 0) {
+        figures.busy.note = formatDuration(sum.outsideWindowNs) + " of it outside the window";
+    }
+    figures.idle.value = formatDuration(sum.idleNs);
+    figures.idle.note =
+        fmt::format("{} of the window{}", formatPercent(percentOf(sum.idleNs, sum.totalNs)), isOne ? "" : "s");
+    return figures;
+}
+
+Figure breakdownFigure(const TraceAnalysis& analysis)
+{
+    Figure figure{
+        .title = "GPU time", .categoryAxis = "Device", .valueAxis = "Share of the window (%)", .valueLimit = 100};
+    for (const BreakdownPart& part : kBreakdownParts) {
+        figure.series.push_back({std::string(part.name), part.colour});
+    }
+    for (const Device& device : analysis.devices) {
+        const Breakdown time = device.breakdown();
+        figure.categories.push_back(deviceName(*analysis.trace, device.pid));
+        for (std::size_t part = 0; part < kBreakdownParts.size(); ++part) {
+            figure.series[part].values.push_back(percentOf(time.*kBreakdownParts[part].timeNs, time.totalNs));
+        }
+    }
+    return figure;
+}
+
+Figure topKernelsFigure(const KernelGroups& groups, const KernelSummary& summary, std::size_t count)
+{
+    const TraceAnalysis& analysis = *groups.analysis;
+    Figure figure{.title = "Top kernels",
+                  .categoryAxis = "Kernel",
+                  .valueAxis = "Share of kernel time (%)",
+                  .series = {{"Computation", Series::Compute},
+                             {"Communication", Series::Communication},
+                             {"Copies", Series::Memory}}};
+    for (const KernelRow& row : std::span(*summary.rows).first(std::min(count, summary.rows->size()))) {
+        const KernelGroup& group = groups.groups[row.group];
+        figure.categories.push_back(fmt::format("{}{} · {}", row.suspectCount > 0 ? "(suspect) " : "",
+                                                shortKernelName(analysis.trace->text(group.name)),
+                                                group.parent.empty() ? "unlinked" : group.parent));
+        for (FigureSeries& series : figure.series) {
+            const bool isOfSeries = analysis.tracks->series[row.longest] == series.colour;
+            series.values.push_back(isOfSeries ? percentOf(row.stats.totalNs, summary.all.totalNs) : 0);
+        }
+    }
+    std::erase_if(figure.series, [](const FigureSeries& series) {
+        return std::ranges::all_of(series.values, [](double value) { return value == 0; });
+    });
+    return figure;
+}
+
+Details describeTrace(const TraceAnalysis& analysis)
+{
+    const Trace& trace = *analysis.trace;
+    const Metadata& metadata = analysis.metadata;
+    const std::string worldSize = metadata.worldSize ? fmt::format(" of {}", *metadata.worldSize) : "";
+    const std::string backend = metadata.backend.empty() ? "" : fmt::format(" ({})", metadata.backend);
+    DetailSection facts{
+        "Capture",
+        {{"Events", formatCount(trace.events.size())},
+         {"Length", formatExact(trace.extent.length())},
+         {"JSON", countOf(trace.textBytes, "byte")},
+         {"Rank", metadata.rank ? fmt::format("{}{}{}", *metadata.rank, worldSize, backend) : "not recorded"}}};
+    for (const Device& device : analysis.devices) {
+        const std::string model = metadata.modelOf(trace.text(device.pid));
+        facts.details.push_back({deviceName(trace, device.pid), model.empty() ? "model not recorded" : model});
+    }
+    DetailSection keys{"Metadata"};
+    for (const Property& property : trace.properties) {
+        keys.details.push_back({std::string(trace.text(property.key)), textOf(trace.text(property.json))});
+    }
+    return {.title = analysis.file.filename().string(),
+            .subtitle = "Trace",
+            .sections = {std::move(facts), std::move(keys)}};
+}
+
+} // namespace assay::trace

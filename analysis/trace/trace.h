@@ -1,0 +1,122 @@
+// A trace as it was read, whatever its format: one row per event, in the order of the file, so that a row's number is
+// the event's UID. This is what the cache stores. Everything derived from it is in TraceAnalysis.
+#pragma once
+
+#include "analysis/core/tracks/slices.h"
+#include "analysis/trace/args_store.h"
+#include "analysis/trace/notices.h"
+
+namespace assay::trace {
+
+using EventId = SliceId;
+enum class ThreadId : std::uint32_t { None = kNoRow };
+
+enum class EventKind : std::uint8_t {
+    // Rows that are not drawn as slices.
+    Ignored,
+    SetAside,
+    Unfinished, ///< set aside too: a begin with no end
+    End,        ///< closed a begin, whose row is the slice
+    Metadata,
+    Counter,
+    FlowStart,
+    FlowStep,
+    FlowEnd,       ///< points at the slice around it
+    FlowEndBefore, ///< points at the slice after it
+    // Drawn.
+    Instant,
+    Async,
+    Other,
+    Annotation,
+    PythonFrame,
+    Operator,
+    Runtime, ///< a runtime or driver call
+    GpuAnnotation,
+    GpuSync,
+    // GPU work.
+    Kernel,
+    Memcpy,
+    Memset,
+};
+
+[[nodiscard]] constexpr bool isSlice(EventKind kind)
+{
+    return kind > EventKind::Instant;
+}
+
+[[nodiscard]] constexpr bool isGpuWork(EventKind kind)
+{
+    return kind >= EventKind::Kernel;
+}
+
+/// Both parts are kept as text, since 7 and "7" are the same.
+struct Thread {
+    StringId pid;
+    StringId tid;
+    TrackId track = TrackId::None; ///< of its host events, if it has any
+};
+
+enum class TrackRole : std::uint32_t { Thread, Async, StreamAnnotations, Stream, StreamSync };
+
+struct TraceTrack {
+    TrackRole role;
+    StringId pid;    ///< the device, on the tracks of a stream
+    StringId label;  ///< the tid, the stream, or the category of async slices
+    ThreadId thread; ///< of its first event
+};
+
+/// An event that is found by a key: a correlation, or the id of a flow. 0 is no key.
+struct KeyedEvent {
+    EventId event;
+    ThreadId thread;
+    std::uint64_t key;
+};
+
+struct Unfinished {
+    EventId event;
+    TrackId track;
+};
+
+/// A top-level key of the file other than its events.
+struct Property {
+    StringId key;
+    StringId json;
+};
+
+struct Trace {
+    Slices events;
+    Column<EventKind, EventId> kind;
+    Column<StringId, EventId> category; ///< under today's name
+    ArgsStore args;
+
+    Column<Thread, ThreadId> threads;
+    Column<TraceTrack, TrackId> tracks;
+
+    // Each in the order of the file.
+    Column<KeyedEvent> calls; ///< runtime calls that have a correlation
+    Column<KeyedEvent> gpuEvents;
+    Column<KeyedEvent> flows;
+    Column<KeyedEvent> counters;
+    Column<KeyedEvent> metadata;
+    Column<Flow> ends; ///< from each begin to its end
+    Column<Unfinished> unfinished;
+    Column<Property> properties;
+
+    Interval extent; ///< of what was not set aside
+    NoticeLog notices;
+    std::uint64_t textBytes = 0; ///< after decompression
+
+    [[nodiscard]] std::string_view text(StringId id) const { return events.strings[id]; }
+    [[nodiscard]] const TraceTrack& trackOf(EventId event) const { return tracks[events.track[event]]; }
+    /// A begin's arguments include those of its end, which win.
+    [[nodiscard]] std::vector<Argument> argumentsOf(EventId event) const;
+
+    static void storedFields(auto& self, auto& archive)
+    {
+        archive(self.events, self.kind, self.category, self.args, self.threads, self.tracks, self.calls, self.gpuEvents,
+                self.flows, self.counters, self.metadata, self.ends, self.unfinished, self.properties, self.extent,
+                self.notices, self.textBytes);
+    }
+};
+
+} // namespace assay::trace

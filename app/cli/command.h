@@ -1,0 +1,43 @@
+// How a command group describes its commands. Only main.cpp sees the argument parser, which is slow to compile.
+#pragma once
+
+#include "app/cli/output.h"
+
+#include <variant>
+
+namespace assay::cli {
+
+struct Option {
+    std::string names; ///< "-o,--output", or a word for a positional argument, which is required
+    std::string help;
+    std::variant<bool*, std::string*> target;
+    std::string valueName;
+    std::vector<std::string> choices;
+    /// Why the value is wrong; empty if it is not.
+    std::function<std::string(const std::string&)> check;
+    std::vector<std::string> excludes; ///< earlier options
+};
+
+/// What every command takes.
+struct CommonOptions {
+    bool json = false;
+    bool noCache = false;
+};
+
+struct Command {
+    std::string name;
+    std::string help;
+    std::vector<Option> options;
+    /// It owns what the options point at.
+    std::function<ExitStatus(const CommonOptions&, Output&)> run;
+};
+
+struct CommandGroup {
+    std::string name;
+    std::string help;
+    std::vector<Command> commands;
+};
+
+[[nodiscard]] CommandGroup traceCommands();
+
+} // namespace assay::cli

@@ -1,0 +1,79 @@
+#include "app/cli/command.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace assay::cli {
+
+namespace {
+
+void addOption(CLI::App& parser, const Option& option)
+{
+    CLI::Option* added = nullptr;
+    if (bool* const* flag = std::get_if<bool*>(&option.target)) {
+        added = parser.add_flag(option.names, **flag, option.help);
+    } else {
+        added = parser.add_option(option.names, *std::get<std::string*>(option.target), option.help);
+        added->required(!option.names.starts_with('-'))->type_name(option.valueName);
+    }
+    if (!option.choices.empty()) {
+        added->check(CLI::IsMember(option.choices));
+    }
+    if (option.check) {
+        added->check(option.check);
+    }
+    for (const std::string& other : option.excludes) {
+        added->excludes(other);
+    }
+}
+
+ExitStatus run(int argc, char** argv)
+{
+    CLI::App parser("Assay without a window: the same analyses, for scripts and CI.", "assay-cli");
+    parser.set_version_flag("--version", "assay-cli " ASSAY_VERSION);
+    parser.require_subcommand(1);
+
+    CommonOptions common;
+    const auto addCommonOptions = [&](CLI::App& to) {
+        addOption(to, {"--json", "Print one JSON object", &common.json});
+        addOption(to, {"--no-cache", "Neither read nor write the cache", &common.noCache});
+    };
+    addCommonOptions(parser);
+
+    const std::vector<CommandGroup> groups{traceCommands()};
+    const Command* chosen = nullptr;
+    for (const CommandGroup& group : groups) {
+        CLI::App& groupParser = *parser.add_subcommand(group.name, group.help)->require_subcommand(1);
+        for (const Command& command : group.commands) {
+            CLI::App& commandParser = *groupParser.add_subcommand(command.name, command.help);
+            commandParser.callback([&] { chosen = &command; });
+            for (const Option& option : command.options) {
+                addOption(commandParser, option);
+            }
+            addCommonOptions(commandParser);
+        }
+    }
+
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? ExitStatus::Accepted : ExitStatus::WrongUsage;
+    }
+    Output output(common.json);
+    return chosen->run(common, output);
+}
+
+} // namespace
+
+} // namespace assay::cli
+
+int main(int argc, char** argv)
+{
+    try {
+        return static_cast<int>(assay::cli::run(argc, argv));
+    } catch (const std::exception& error) {
+        std::cerr << "assay-cli: error: " << error.what() << '\n';
+        return static_cast<int>(assay::cli::ExitStatus::Rejected);
+    }
+}

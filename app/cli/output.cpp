@@ -1,0 +1,136 @@
+#include "app/cli/output.h"
+
+#include "analysis/core/text.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <unistd.h>
+
+namespace assay::cli {
+
+namespace {
+
+constexpr std::chrono::milliseconds kRedrawEvery{100};
+constexpr std::size_t kBarWidth = 30;
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
+bool write(std::FILE* stream, std::string_view text)
+{
+    return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+Json toJson(const Diagnostic& diagnostic)
+{
+    Json json{{"rule", diagnostic.rule},
+              {"severity", nameOf(diagnostic.severity)},
+              {"message", diagnostic.message},
+              {"file", diagnostic.file},
+              {"count", diagnostic.count}};
+    if (diagnostic.place.line) {
+        json["line"] = *diagnostic.place.line;
+    }
+    if (diagnostic.place.byteOffset) {
+        json["byte_offset"] = *diagnostic.place.byteOffset;
+    }
+    if (!diagnostic.events.empty()) {
+        json["events"] = diagnostic.events;
+    }
+    return json;
+}
+
+Json toJson(const Cell& cell, Unit unit)
+{
+    if (const auto* text = std::get_if<std::string_view>(&cell)) {
+        return *text;
+    }
+    if (const auto* integer = std::get_if<std::int64_t>(&cell); integer != nullptr && scaleOf(unit) == 1) {
+        return *integer;
+    }
+    const std::optional<double> number = numberIn(cell);
+    return number ? Json(*number / static_cast<double>(scaleOf(unit))) : Json();
+}
+
+} // namespace
+
+Progress Output::progress()
+{
+    if (isatty(STDERR_FILENO) == 0) {
+        return {};
+    }
+    return Progress({}, [this](std::string_view stage, std::optional<double> fraction) { drawBar(stage, fraction); });
+}
+
+void Output::remark(const Diagnostic& diagnostic)
+{
+    eraseBar();
+    write(stderr, describe(diagnostic) + '\n');
+}
+
+ExitStatus Output::finish(std::span<const Diagnostic> diagnostics, const Json& fields, std::string_view text)
+{
+    eraseBar();
+    for (const Diagnostic& diagnostic : diagnostics) {
+        remark(diagnostic);
+    }
+    Json json{{"outcome", outcomeOf(diagnostics)}, {"diagnostics", cli::toJson(diagnostics)}};
+    json.update(fields);
+    // A path need not be UTF-8.
+    if (!write(stdout,
+               m_isJson ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : std::string(text))) {
+        remark(systemFailure("<stdout>", "write the result", errno).value());
+        return ExitStatus::Rejected;
+    }
+    return outcomeOf(diagnostics) == "rejected" ? ExitStatus::Rejected : ExitStatus::Accepted;
+}
+
+ExitStatus Output::reject(const Diagnostic& error)
+{
+    return finish({&error, 1}, Json::object(), "");
+}
+
+void Output::drawBar(std::string_view stage, std::optional<double> fraction)
+{
+    const auto now = std::chrono::steady_clock::now();
+    if (now - m_lastDrawn < kRedrawEvery) {
+        return;
+    }
+    m_lastDrawn = now;
+    m_barIsShown = true;
+    std::string bar = "...";
+    if (fraction) {
+        const std::string filled(static_cast<std::size_t>(*fraction * kBarWidth), '#');
+        bar = fmt::format(" [{:<{}}] {:3.0f}%", filled, kBarWidth, *fraction * 100);
+    }
+    write(stderr, fmt::format("{}{}{}", kClearLine, stage, bar));
+}
+
+void Output::eraseBar()
+{
+    if (std::exchange(m_barIsShown, false)) {
+        write(stderr, kClearLine);
+    }
+}
+
+Json toJson(std::span<const Diagnostic> diagnostics)
+{
+    Json list = Json::array();
+    for (const Diagnostic& diagnostic : diagnostics) {
+        list.push_back(toJson(diagnostic));
+    }
+    return list;
+}
+
+Json toJson(const Table& table)
+{
+    Json rows = Json::array();
+    for (std::size_t row = 0; row < table.rowCount; ++row) {
+        Json& object = rows.emplace_back();
+        for (const TableColumn& column : table.columns) {
+            object[column.heading.name] = toJson(column.cell(row), column.heading.unit);
+        }
+    }
+    return rows;
+}
+
+} // namespace assay::cli

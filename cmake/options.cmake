@@ -1,0 +1,27 @@
+# Compiler and linker settings, the same for every target so that precompiled headers can be shared.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# A designated initialiser leaves the other members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers)
+add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+option(ASSAY_WERROR "Treat warnings as errors" OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${ASSAY_WERROR})
+
+# Qt's `emit` breaks oneTBB's headers.
+add_compile_definitions(QT_NO_KEYWORDS)
+
+add_link_options(LINKER:--as-needed)
+find_program(MOLD mold)
+if(MOLD)
+    add_link_options(-fuse-ld=mold)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE}")
+endif()
