@@ -6,12 +6,29 @@
 
 namespace assay {
 
+Table tableOf(const Figure& figure)
+{
+    const auto shared = std::make_shared<const Figure>(figure);
+    Table table{.rowCount = figure.categories.size()};
+    table.columns.push_back({{.name = figure.categoryAxis, .isTitle = true},
+                             [shared](std::size_t row) { return Cell(shared->categories[row]); }});
+    for (std::size_t index = 0; index < figure.series.size(); ++index) {
+        const std::string& name = figure.series[index].name;
+        table.columns.push_back({{.name = name, .label = name, .unit = figure.valueUnit, .isCost = true},
+                                 [shared, index](std::size_t row) { return Cell(shared->series[index].values[row]); }});
+    }
+    return table;
+}
+
 Figure durationHistogram(std::span<const Nanoseconds> durationsNs, Series colour)
 {
     constexpr Nanoseconds kMostBins = 40;
 
-    Figure figure{
-        .kind = Figure::Kind::Histogram, .title = "Durations", .categoryAxis = "Duration (µs)", .valueAxis = "Calls"};
+    Figure figure{.kind = Figure::Kind::Histogram,
+                  .title = "Durations",
+                  .categoryAxis = "Duration (µs)",
+                  .valueAxis = "Calls",
+                  .valueUnit = Unit::Count};
     if (durationsNs.empty()) {
         return figure;
     }

@@ -1,8 +1,8 @@
 // A chart as plain data. One view draws it, on screen and into exports.
 #pragma once
 
-#include "analysis/core/interval.h"
 #include "analysis/core/series.h"
+#include "analysis/core/table.h"
 
 #include <optional>
 #include <span>
@@ -28,11 +28,15 @@ struct Figure {
     std::string title;
     std::string categoryAxis;
     std::string valueAxis;
+    Unit valueUnit = Unit::Percent;
     std::optional<double> valueLimit; ///< the end of the value axis, where it has a natural one
     std::vector<std::string> categories;
     std::vector<FigureSeries> series;
     std::pair<double, double> binRange;
 };
+
+/// The same numbers, for those who cannot see or do not trust a picture.
+[[nodiscard]] Table tableOf(const Figure& figure);
 
 /// Up to 40 equal bins that span the durations.
 [[nodiscard]] Figure durationHistogram(std::span<const Nanoseconds> durationsNs, Series colour);

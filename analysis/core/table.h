@@ -27,10 +27,11 @@ struct Heading {
     std::string name;  ///< in files; scripts depend on it
     std::string label; ///< on screen, without the unit; the name if empty
     Unit unit = Unit::Text;
-    bool isTitle = false;   ///< says what the row is, and gets the spare width
-    bool isCost = false;    ///< drawn with a bar
-    bool isDetail = false;  ///< hidden until asked for
-    std::string blankMeans; ///< why a cell has no value
+    bool isTitle = false;                                  ///< says what the row is, and gets the spare width
+    bool isCost = false;                                   ///< drawn with a bar
+    bool isDetail = false;                                 ///< hidden until asked for
+    std::string blankMeans;                                ///< why a cell has no value
+    std::string (*abbreviate)(std::string_view) = nullptr; ///< shortens texts on screen
 };
 
 struct TableColumn {
@@ -43,6 +44,8 @@ struct Table {
     std::vector<TableColumn> columns;
     /// The slice that a row stands for, where rows are slices.
     std::function<SliceId(std::size_t row)> slice;
+    /// The time to show for a row, where that is not its slice's.
+    std::function<Interval(std::size_t row)> time;
 };
 
 template <typename Row>

@@ -41,7 +41,7 @@ public:
 private:
     [[nodiscard]] Detail linkTo(std::string label, EventId event) const
     {
-        return {std::move(label), std::string(m_trace.events.nameOf(event)), event};
+        return {std::move(label), shortKernelName(m_trace.events.nameOf(event)), event};
     }
 
     [[nodiscard]] std::vector<std::string> warnings() const

@@ -65,4 +65,30 @@ Series NameTraits::byKind(EventKind kind)
     }
 }
 
+std::string shortKernelName(std::string_view name)
+{
+    constexpr std::string_view kAnonymous = "(anonymous namespace)::";
+
+    if (!name.ends_with(')') || !(name.starts_with("void ") || name.starts_with("nccl") || contains(name, "::"))) {
+        return std::string(name);
+    }
+    name.remove_prefix(name.starts_with("void ") ? 5 : 0);
+    std::string brief;
+    int depth = 0;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        if (name.substr(at).starts_with(kAnonymous)) {
+            at += kAnonymous.size() - 1;
+        } else if (name.substr(at).starts_with("::")) {
+            brief.erase(brief.find_last_of("<>(), ") + 1);
+            ++at;
+        } else if (name[at] == '(' && depth == 0 && at > 0) {
+            break;
+        } else {
+            depth += static_cast<int>(name[at] == '<') - static_cast<int>(name[at] == '>');
+            brief += name[at];
+        }
+    }
+    return std::string(trimmed(brief));
+}
+
 } // namespace assay::trace

@@ -35,4 +35,8 @@ private:
     Column<Traits, StringId> m_traits;
 };
 
+/// A kernel's name without its return type, namespaces and parameters, for places with little room.
+/// A name that is no C++ signature is left as it is.
+[[nodiscard]] std::string shortKernelName(std::string_view name);
+
 } // namespace assay::trace

@@ -37,8 +37,7 @@ std::string verdictOf(const TraceAnalysis& analysis)
     const BreakdownPart& loss = *std::ranges::max_element(std::span(kBreakdownParts).subspan(1), {},
                                                           [&](const BreakdownPart& part) { return time.*part.timeNs; });
     if (const double percent = percentOf(time.*loss.timeNs, time.totalNs); percent >= kNotablePercent) {
-        verdict += fmt::format(" The largest loss is {}: {}, or {}.", lowerCased(loss.name),
-                               formatDuration(time.*loss.timeNs), formatPercent(percent));
+        verdict += fmt::format(" Largest loss: {}, {}.", lowerCased(loss.name), formatPercent(percent));
     }
     return verdict + damage;
 }
@@ -105,11 +104,16 @@ Figure topKernelsFigure(const KernelGroups& groups, const KernelSummary& summary
                   .series = {{"Computation", Series::Compute},
                              {"Communication", Series::Communication},
                              {"Copies", Series::Memory}}};
-    for (const KernelRow& row : std::span(*summary.rows).first(std::min(count, summary.rows->size()))) {
-        const KernelGroup& group = groups.groups[row.group];
-        figure.categories.push_back(fmt::format("{}{} · {}", row.suspectCount > 0 ? "(suspect) " : "",
-                                                shortKernelName(analysis.trace->text(group.name)),
-                                                group.parent.empty() ? "unlinked" : group.parent));
+    const std::span top = std::span(*summary.rows).first(std::min(count, summary.rows->size()));
+    const auto nameOf = [&](const KernelRow& row) { return groups.groups[row.group].name; };
+    for (const KernelRow& row : top) {
+        std::string label =
+            (row.suspectCount > 0 ? "(suspect) " : "") + shortKernelName(analysis.trace->text(nameOf(row)));
+        if (const std::string_view parent = groups.groups[row.group].parent;
+            std::ranges::count(top, nameOf(row), nameOf) > 1) {
+            label += fmt::format(" · {}", parent.empty() ? "unlinked" : parent);
+        }
+        figure.categories.push_back(std::move(label));
         for (FigureSeries& series : figure.series) {
             const bool isOfSeries = analysis.tracks->series[row.longest] == series.colour;
             series.values.push_back(isOfSeries ? percentOf(row.stats.totalNs, summary.all.totalNs) : 0);

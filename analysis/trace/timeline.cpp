@@ -178,6 +178,7 @@ Tracks layOutTracks(const std::shared_ptr<const Trace>& trace, const NameTraits&
     Tracks tracks{.clock = {"Trace time", trace->extent.startNs},
                   .extent = trace->extent,
                   .slices = {trace, &events},
+                  .abbreviate = shortKernelName,
                   .tracks = std::vector<Track>(members.size())};
     const auto layOut = [&] {
         tracks.parents = {events.size(), SliceId::None};

@@ -51,14 +51,14 @@ void addRows(const Tracks& tracks, Interval time, const std::vector<char>& isCho
     }
 }
 
-Table toTable(const std::shared_ptr<const Slices>& slices, Totals totals)
+Table toTable(const Tracks& tracks, Totals totals)
 {
     std::erase_if(totals, [](const NameTotals& row) { return row.stats.count == 0; });
     std::ranges::stable_sort(totals, std::greater(), [](const NameTotals& row) { return row.stats.totalNs; });
 
     TableBuilder table(std::move(totals));
-    table.add({.name = "Name", .isTitle = true},
-              [slices](const NameTotals& row) { return slices->nameOf(row.longest); });
+    table.add({.name = "Name", .isTitle = true, .abbreviate = tracks.abbreviate},
+              [slices = tracks.slices](const NameTotals& row) { return slices->nameOf(row.longest); });
     table.add({.name = "Count", .unit = Unit::Count}, [](const NameTotals& row) { return row.stats.count; });
     table.add({.name = "Total (µs)", .unit = Unit::Microseconds, .isCost = true},
               [](const NameTotals& row) { return row.stats.totalNs; });
@@ -100,7 +100,7 @@ Result<Table> summarizeRange(const std::shared_ptr<const Tracks>& tracks, const 
             totals[name].childrenNs = saturatingAdd(totals[name].childrenNs, part[name].childrenNs);
         }
     }
-    return toTable(tracks->slices, std::move(totals));
+    return toTable(*tracks, std::move(totals));
 }
 
 } // namespace assay

@@ -49,6 +49,8 @@ struct Tracks {
     Clock clock;
     Interval extent;
     std::shared_ptr<const Slices> slices;
+    /// Shortens a name for places with little room.
+    std::string (*abbreviate)(std::string_view) = nullptr;
     Column<Series, SliceId> series;
     /// The slice that directly contains each one, on tracks that nest.
     Column<SliceId, SliceId> parents;

@@ -63,12 +63,16 @@ Table toTable(const AnalysisPtr& analysis, const IdleGaps& gaps)
     });
     table.add({.name = "Host was in", .isTitle = true, .blankMeans = "Nothing was recorded on the launching thread"},
               nameOf(&IdleGap::hostActivity));
-    table.add({.name = "Next GPU work", .isTitle = true, .blankMeans = "No GPU work follows"}, nameOf(&IdleGap::next));
+    table.add(
+        {.name = "Next GPU work", .isTitle = true, .blankMeans = "No GPU work follows", .abbreviate = shortKernelName},
+        nameOf(&IdleGap::next));
     if (analysis->devices.size() > 1) {
         table.add({.name = "Device"}, [analysis](const IdleGap& gap) { return analysis->trace->text(gap.device); });
     }
     table.leadTo([](const IdleGap& gap) { return gap.hostActivity == EventId::None ? gap.next : gap.hostActivity; });
-    return table.finish();
+    Table finished = table.finish();
+    finished.time = [rows = gaps.longest](std::size_t row) { return (*rows)[row].span; };
+    return finished;
 }
 
 } // namespace

@@ -15,13 +15,13 @@ void addKeyColumns(const KernelGroupsPtr& groups, TableBuilder<KernelRow>& table
             return textOrBlank(textOf(*groups->analysis->trace, groups->groups[row.group]));
         });
     };
-    add({.name = "Parent op category", .label = "Category", .blankMeans = kUnlinked},
+    add({.name = "Parent op category", .label = "Category", .isDetail = true, .blankMeans = kUnlinked},
         [](const Trace&, const KernelGroup& group) { return group.category; });
     if (groups->anyHasOperator) {
         add({.name = "Parent cpu_op", .label = "Operator", .blankMeans = kUnlinked},
             [](const Trace&, const KernelGroup& group) { return group.parent; });
     }
-    add({.name = "Kernel name", .label = "Kernel", .isTitle = true},
+    add({.name = "Kernel name", .label = "Kernel", .isTitle = true, .abbreviate = shortKernelName},
         [](const Trace& trace, const KernelGroup& group) { return trace.text(group.name); });
     add({.name = "Kernel stream", .label = "Stream", .isDetail = true},
         [](const Trace& trace, const KernelGroup& group) { return trace.text(trace.tracks[group.stream].label); });
@@ -122,30 +122,9 @@ KernelCalls listKernelCalls(const KernelGroupsPtr& groups, const Scope& scope, K
                   [analysis](EventId call) { return std::string_view(analysis->isSuspect(call) ? "yes" : "no"); });
     }
     table.leadTo(std::identity());
-    return {table.finish(), durationHistogram(durationsNs, colour)};
-}
-
-std::string shortKernelName(std::string_view name)
-{
-    constexpr std::string_view kAnonymous = "(anonymous namespace)::";
-
-    name.remove_prefix(name.starts_with("void ") ? 5 : 0);
-    std::string brief;
-    int depth = 0;
-    for (std::size_t at = 0; at < name.size(); ++at) {
-        if (name.substr(at).starts_with(kAnonymous)) {
-            at += kAnonymous.size() - 1;
-        } else if (name.substr(at).starts_with("::")) {
-            brief.erase(brief.find_last_of("<>(), ") + 1);
-            ++at;
-        } else if (name[at] == '(' && depth == 0 && at > 0) {
-            break;
-        } else {
-            depth += static_cast<int>(name[at] == '<') - static_cast<int>(name[at] == '>');
-            brief += name[at];
-        }
-    }
-    return std::string(trimmed(brief));
+    KernelCalls result{table.finish(), durationHistogram(durationsNs, colour)};
+    result.histogram.title = shortKernelName(analysis->trace->text(groups->groups[group].name));
+    return result;
 }
 
 } // namespace assay::trace

@@ -35,7 +35,4 @@ struct KernelCalls {
 
 [[nodiscard]] KernelCalls listKernelCalls(const KernelGroupsPtr& groups, const Scope& scope, KernelGroupId group);
 
-/// A kernel's name without its return type, namespaces and parameters, for places with little room.
-[[nodiscard]] std::string shortKernelName(std::string_view name);
-
 } // namespace assay::trace

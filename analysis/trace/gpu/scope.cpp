@@ -134,4 +134,15 @@ std::vector<EventId> outermostAnnotations(const TraceAnalysis& analysis)
     return outermost;
 }
 
+Table annotationsTable(const AnalysisPtr& analysis)
+{
+    TableBuilder table(outermostAnnotations(*analysis));
+    table.add({.name = "Annotation", .isTitle = true},
+              [analysis](EventId event) { return analysis->trace->events.nameOf(event); });
+    table.add({.name = "ms", .unit = Unit::Milliseconds},
+              [analysis](EventId event) { return analysis->trace->events.durationNs[event]; });
+    table.leadTo(std::identity());
+    return table.finish();
+}
+
 } // namespace assay::trace

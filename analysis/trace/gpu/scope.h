@@ -2,6 +2,7 @@
 // Zooming never changes a scope.
 #pragma once
 
+#include "analysis/core/table.h"
 #include "analysis/trace/analysis.h"
 
 namespace assay::trace {
@@ -42,5 +43,8 @@ private:
 
 /// The host annotations that lie in no other, such as steps, in time order.
 [[nodiscard]] std::vector<EventId> outermostAnnotations(const TraceAnalysis& analysis);
+
+/// The same with their durations; a row leads to its annotation.
+[[nodiscard]] Table annotationsTable(const AnalysisPtr& analysis);
 
 } // namespace assay::trace

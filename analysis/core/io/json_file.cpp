@@ -1,0 +1,54 @@
+#include "analysis/core/io/json_file.h"
+
+#include "analysis/core/io/files.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace assay {
+
+namespace {
+
+constexpr int kMostDepth = 256;
+
+/// The library's message without its "[json.exception.x] " prefix.
+std::string_view causeOf(const nlohmann::json::exception& error)
+{
+    const std::string_view message = error.what();
+    return message.substr(message.find(' ') + 1);
+}
+
+} // namespace
+
+Result<> readVersionedJson(const std::filesystem::path& path, int newestFormat,
+                           const std::function<void(const nlohmann::json&)>& read)
+{
+    const Result<std::string> text = readTextFile(path);
+    if (!text) {
+        return Failure(text.error());
+    }
+    const auto limitDepth = [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
+        return depth <= kMostDepth ? true : throw std::length_error("nesting");
+    };
+    try {
+        const nlohmann::json document = nlohmann::json::parse(*text, limitDepth);
+        if (const int format = document.at("format"); format > newestFormat) {
+            return failure("newer_format", path,
+                           fmt::format("The file has format {}, and this Assay reads up to {}. Update Assay.", format,
+                                       newestFormat));
+        }
+        read(document);
+        return {};
+    } catch (const std::length_error&) {
+        return failure("too_large", path, fmt::format("The file nests over {} deep.", kMostDepth));
+    } catch (const nlohmann::json::parse_error& error) {
+        const auto line = std::ranges::count(std::string_view(*text).substr(0, error.byte - 1), '\n') + 1;
+        return failure("bad_json", path, fmt::format("The file is not valid JSON: {}.", causeOf(error)),
+                       {.line = line});
+    } catch (const nlohmann::json::exception& error) {
+        return failure("bad_document", path,
+                       fmt::format("A key is missing or has the wrong type: {}.", causeOf(error)));
+    }
+}
+
+} // namespace assay

@@ -1,0 +1,145 @@
+#include "analysis/core/io/files.h"
+#include "models/qt_text.h"
+#include "ui/main_window.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QLoggingCategory>
+#include <QSettings>
+#include <QTemporaryDir>
+
+#include <iostream>
+
+namespace assay {
+
+namespace {
+
+constexpr int kRejected = 1;
+constexpr int kWrongUsage = 2;
+
+struct Arguments {
+    QStringList paths;
+    QString screenshot;
+    QString page;
+    QString theme;
+    std::optional<QSize> size;
+    bool usesCache = true;
+};
+
+int fail(int status, const QString& message)
+{
+    std::cerr << "assay: error: " << message.toStdString() << '\n';
+    return status;
+}
+
+/// The exit status instead, if there is nothing more to do.
+std::variant<Arguments, int> parseArguments(int argc, char** argv)
+{
+    const QCoreApplication application(argc, argv); // the kind of application depends on the arguments
+    const QCommandLineOption screenshot("screenshot", "Save the window as a PNG and exit. Needs no display.",
+                                        "out.png");
+    const QCommandLineOption page("page", "Open at this page: summary, timeline or kernels.", "name");
+    const QCommandLineOption theme("theme", "dark or light.", "name");
+    const QCommandLineOption size("size", "The window's size, such as 1280x720.", "WxH");
+    const QCommandLineOption noCache("no-cache", "Neither read nor write the cache.");
+    QCommandLineParser parser;
+    parser.setApplicationDescription("A workbench for accelerator captures.");
+    const QCommandLineOption help({"h", "help"}, "Show this help.");
+    const QCommandLineOption version("version", "Show the version.");
+    parser.addOptions({help, version, screenshot, page, theme, size, noCache});
+    parser.addPositionalArgument("paths", "Traces or workspace folders. - is standard input.", "[FILE|WORKSPACE]...");
+    if (!parser.parse(QCoreApplication::arguments())) {
+        return fail(kWrongUsage, parser.errorText());
+    }
+    if (parser.isSet(help) || parser.isSet(version)) {
+        std::cout << (parser.isSet(help) ? parser.helpText().toStdString() : "assay " ASSAY_VERSION "\n");
+        return 0;
+    }
+
+    Arguments arguments{
+        parser.positionalArguments(), parser.value(screenshot), parser.value(page), parser.value(theme), {},
+        !parser.isSet(noCache)};
+    if (parser.isSet(size)) {
+        constexpr int kLargest = 8192;
+        const QStringList sides = parser.value(size).split('x');
+        arguments.size = QSize(sides.value(0).toInt(), sides.value(1).toInt()).boundedTo({kLargest, kLargest});
+        if (arguments.size->isEmpty()) {
+            return fail(kWrongUsage, "--size takes a width and a height, such as 1280x720.");
+        }
+    }
+    if (parser.isSet(theme) && arguments.theme != "dark" && arguments.theme != "light") {
+        return fail(kWrongUsage, "--theme is dark or light.");
+    }
+    return arguments;
+}
+
+void waitUntilIdle(const JobRunner& jobs)
+{
+    do {
+        QCoreApplication::processEvents(jobs.isIdle() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+    } while (!jobs.isIdle());
+    QCoreApplication::processEvents(); // layouts that the last result asked for
+}
+
+int takeScreenshot(MainWindow& window, const JobRunner& jobs, const Arguments& arguments)
+{
+    waitUntilIdle(jobs);
+    const Source* source = window.sources().current();
+    for (const Diagnostic& problem : source != nullptr ? source->problems() : std::vector<Diagnostic>()) {
+        std::cerr << describe(problem) << '\n';
+    }
+    if (DocumentView* view = window.sources().currentView();
+        view != nullptr && !arguments.page.isEmpty() && view->pages().currentPage() != arguments.page) {
+        QStringList pages;
+        std::ranges::transform(view->pages().pages(), std::back_inserter(pages), &Page::id);
+        return fail(kWrongUsage,
+                    QString("There is no page \"%1\". Choose from: %2.").arg(arguments.page, pages.join(", ")));
+    }
+    if (const Result<> saved =
+            saveExport(toPath(arguments.screenshot), toPng(window.grab().toImage()), window.sources().paths());
+        !saved) {
+        std::cerr << describe(saved.error()) << '\n';
+        return kRejected;
+    }
+    return source != nullptr && source->error ? kRejected : 0;
+}
+
+int run(int argc, char** argv)
+{
+    const std::variant<Arguments, int> parsed = parseArguments(argc, argv);
+    if (const int* status = std::get_if<int>(&parsed)) {
+        return *status;
+    }
+    const auto& arguments = std::get<Arguments>(parsed);
+    const bool isScreenshot = !arguments.screenshot.isEmpty();
+    if (isScreenshot) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        QLoggingCategory::setFilterRules("default.warning=false"); // that platform warns of each thing it lacks
+    } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+               qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        return fail(kRejected, "There is no display. Use assay-cli, or assay --screenshot OUT.png FILE.");
+    }
+
+    const QApplication application(argc, argv);
+    // A screenshot shows the defaults, and leaves no trace in the user's settings.
+    const auto scratch = isScreenshot ? std::make_unique<QTemporaryDir>() : nullptr;
+    const auto settings = scratch ? std::make_unique<QSettings>(scratch->filePath("assay.ini"), QSettings::IniFormat)
+                                  : std::make_unique<QSettings>("assay", "assay");
+    Theme theme(arguments.theme.isEmpty() ? MainWindow::prefersDark(*settings) : arguments.theme == "dark");
+    JobRunner jobs;
+    const Services services{theme, jobs, arguments.usesCache, !isScreenshot, arguments.page};
+    MainWindow window(services, *settings);
+    window.sources().openAll(arguments.paths);
+    window.resize(arguments.size.value_or(window.size()));
+    window.show();
+    return isScreenshot ? takeScreenshot(window, jobs, arguments) : QApplication::exec();
+}
+
+} // namespace
+
+} // namespace assay
+
+int main(int argc, char** argv)
+{
+    return assay::run(argc, argv);
+}

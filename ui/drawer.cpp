@@ -1,0 +1,77 @@
+#include "ui/drawer.h"
+
+#include "ui/job_views.h"
+#include "views/problems_view.h"
+
+#include <QAction>
+
+namespace assay {
+
+Drawer::Drawer(const Services& services, Sources& sources)
+    : PageStack("Drawer")
+    , m_sources(sources)
+    , m_problems(new ProblemsView(services.theme))
+    , m_problemsPage(new QStackedWidget)
+    , m_jobs(new JobsPane(services))
+{
+    m_problemsPage->addWidget(m_problems);
+    auto* empty = new EmptyState;
+    m_problemsPage->addWidget(empty);
+    connect(&sources, &Sources::changed, empty, [this, empty, &theme = services.theme] {
+        empty->explain(theme.icon(m_sources.currentView() != nullptr ? "check-circle-fill" : "question-circle"),
+                       m_sources.currentView() != nullptr ? "The file was read as written, with nothing to note."
+                                                          : "The file has not been read yet.");
+    });
+
+    QAction* fold =
+        addCommand(this, "Show or hide the drawer", {Qt::CTRL | Qt::Key_J}, [this] { setFolded(!isFolded()); });
+    const auto showDirection = [this, fold, &theme = services.theme] {
+        fold->setIcon(theme.icon(isFolded() ? "chevron-up" : "chevron-down"));
+    };
+    connect(this, &PageStack::foldedChanged, this, showDirection);
+    showDirection();
+    addControl(makeToolButton(fold));
+
+    const auto step = [this](bool isForward) {
+        showPage("problems");
+        m_problems->step(isForward);
+    };
+    addCommand(this, "Go to the next problem", {Qt::Key_F8}, [step] { step(true); });
+    addCommand(this, "Go to the previous problem", {Qt::SHIFT | Qt::Key_F8}, [step] { step(false); });
+    connect(m_problems, &ProblemsView::eventChosen, this,
+            [this](SliceId event) { m_sources.currentView()->selection().select(event); });
+    connect(m_problems, &ProblemsView::eventActivated, this,
+            [this](SliceId event) { m_sources.currentView()->selection().reveal(event); });
+
+    connect(&sources, &Sources::changed, this, &Drawer::showSource);
+    connect(&sources, &Sources::problemsChanged, this, &Drawer::showProblems);
+    connect(&services.jobs, &JobRunner::progressed, this, [this, &jobs = services.jobs] {
+        const std::size_t count = jobs.slowJobs().size();
+        setTitle("jobs", count > 0 ? QString("Jobs %1").arg(count) : "Jobs");
+    });
+    showSource();
+}
+
+void Drawer::showSource()
+{
+    std::vector<Page> pages;
+    if (DocumentView* view = m_sources.currentView()) {
+        pages = view->drawerPages();
+        connect(view, &DocumentView::drawerWanted, this, &PageStack::showPage, Qt::UniqueConnection);
+    }
+    pages.push_back({"problems", "Problems", m_problemsPage});
+    pages.push_back({"jobs", "Jobs", m_jobs});
+    setPages(std::move(pages));
+    showProblems();
+}
+
+void Drawer::showProblems()
+{
+    const std::vector<Diagnostic> problems =
+        m_sources.current() != nullptr ? m_sources.current()->problems() : std::vector<Diagnostic>();
+    m_problems->setProblems(problems, [this](SliceId event) { return m_sources.currentView()->nameOfEvent(event); });
+    m_problemsPage->setCurrentIndex(problems.empty() ? 1 : 0);
+    setTitle("problems", problems.empty() ? "Problems" : QString("Problems %1").arg(problems.size()));
+}
+
+} // namespace assay

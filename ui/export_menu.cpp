@@ -1,0 +1,67 @@
+#include "ui/export_menu.h"
+
+#include "analysis/core/io/files.h"
+#include "models/qt_text.h"
+
+#include <QFileDialog>
+#include <QMenu>
+
+namespace assay {
+
+ExportMenu::ExportMenu(QWidget& window, JobRunner& jobs, const Sources& sources)
+    : m_window(window)
+    , m_jobs(jobs)
+    , m_sources(sources)
+{
+}
+
+void ExportMenu::popUp()
+{
+    auto* menu = new QMenu(&m_window);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (QWidget* widget : m_window.findChildren<QWidget*>()) {
+        auto* exporter = dynamic_cast<Exporter*>(widget);
+        for (const Export& offer :
+             exporter != nullptr && widget->isVisible() ? exporter->exports() : std::vector<Export>()) {
+            menu->addAction(QString("%1 as %2…").arg(offer.subject, offer.extension.toUpper()), widget,
+                            [this, offer] { chooseFile(offer); });
+        }
+    }
+    if (menu->isEmpty()) {
+        menu->addAction("No table or chart is on screen")->setEnabled(false);
+    }
+    menu->popup(m_window.mapToGlobal(QPoint(m_window.width() - menu->sizeHint().width() - 8, 38)));
+}
+
+void ExportMenu::chooseFile(const Export& offer)
+{
+    // Taken now: what is on screen may have changed by the time a name is chosen.
+    const Export::Producer produce = offer.prepare();
+    auto* dialog =
+        new QFileDialog(&m_window, "Export", {}, QString("%1 (*.%2)").arg(offer.extension.toUpper(), offer.extension));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(offer.extension);
+    dialog->selectFile(offer.subject.toLower().replace(' ', '_') + '.' + offer.extension);
+    connect(dialog, &QFileDialog::fileSelected, this, [this, produce](const QString& path) { save(produce, path); });
+    dialog->open();
+}
+
+void ExportMenu::save(const Export::Producer& produce, const QString& path)
+{
+    const auto write = [produce, captures = m_sources.paths(),
+                        file = toPath(path)](const Progress& progress) -> Result<> {
+        const std::string content = produce();
+        return progress.isCancelled() ? cancelled() : saveExport(file, content, captures);
+    };
+    m_saving.remove_if([](const JobSlot& slot) { return slot.job() == nullptr; });
+    m_jobs.run(m_saving.emplace_back(), "Exporting", write, [this, path](const Result<>& result) {
+        if (result) {
+            Q_EMIT saved(path);
+        } else {
+            Q_EMIT failed(result.error());
+        }
+    });
+}
+
+} // namespace assay

@@ -1,0 +1,249 @@
+#include "ui/main_window.h"
+
+#include "models/qt_text.h"
+#include "ui/command_palette.h"
+#include "ui/drawer.h"
+#include "ui/job_views.h"
+#include "ui/rail.h"
+#include "ui/sources_pane.h"
+#include "ui/start_page.h"
+#include "ui/status_bar.h"
+#include "ui/top_bar.h"
+
+#include <QAction>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+
+namespace assay {
+
+namespace {
+
+constexpr auto kDarkKey = "theme/dark";
+constexpr auto kGeometryKey = "layout/geometry";
+constexpr auto kColumnsKey = "layout/columns";
+constexpr auto kDrawerHeightKey = "layout/drawer-height";
+constexpr auto kSourcesKey = "layout/sources";
+constexpr auto kDetailsKey = "layout/details";
+constexpr auto kDrawerKey = "layout/drawer";
+
+QStringList localFilesIn(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) {
+            paths << url.toLocalFile();
+        }
+    }
+    return paths;
+}
+
+QSplitter* makeSplitter(Qt::Orientation orientation)
+{
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    return splitter;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const Services& services, QSettings& settings)
+    : m_services(services)
+    , m_settings(settings)
+    , m_sources(services)
+    , m_exports(*this, services.jobs, m_sources)
+    , m_commands(addCommands())
+    , m_startPage(new StartPage(services.theme, settings, m_commands.open))
+    , m_statusPage(new SourceStatusPage(services, m_sources))
+    , m_centre(new QStackedWidget)
+    , m_sourcesPane(new SourcesPane(services.theme, m_sources, m_commands.close))
+    , m_detailsPane(withRole(new QStackedWidget, "panel"))
+    , m_drawer(new Drawer(services, m_sources))
+    , m_columns(makeSplitter(Qt::Horizontal))
+    , m_rows(makeSplitter(Qt::Vertical))
+{
+    setWindowIcon(services.theme.icon("logo"));
+    setAcceptDrops(true);
+    layOut();
+    restoreLayout();
+    connect(m_startPage, &StartPage::chosen, &m_sources, &Sources::open);
+    connect(&m_sources, &Sources::opened, m_startPage, &StartPage::remember);
+    connect(&m_sources, &Sources::changed, this, &MainWindow::showSource);
+    showSource();
+    m_startPage->setFocus();
+}
+
+MainWindow::~MainWindow()
+{
+    // The panes refer to the sources, and the documents own widgets inside the panes.
+    m_sources.closeAll();
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+bool MainWindow::prefersDark(const QSettings& settings)
+{
+    return settings.value(kDarkKey, true).toBool();
+}
+
+MainWindow::Commands MainWindow::addCommands()
+{
+    Theme& theme = m_services.theme;
+    const auto add = [&](const QString& title, const QList<QKeySequence>& keys, const QString& icon,
+                         const QString& label, const std::function<void()>& run) {
+        QAction* action = addCommand(this, title, keys, run);
+        action->setIcon(theme.icon(icon));
+        action->setIconText(label);
+        return action;
+    };
+    const Commands commands{
+        .open = add("Open a trace or workspace…", {Qt::CTRL | Qt::Key_O}, "folder2-open", "Open",
+                    [this] { chooseFiles(); }),
+        .close =
+            add("Close the current source", {Qt::CTRL | Qt::Key_W}, "x", "Close", [this] { m_sources.closeCurrent(); }),
+        .exportFile = add("Export a table or picture…", {Qt::CTRL | Qt::Key_E}, "box-arrow-up", "Export",
+                          [this] { m_exports.popUp(); }),
+        .theme =
+            add("Switch between the dark and light theme", {Qt::CTRL | Qt::SHIFT | Qt::Key_L}, "circle-half", "Theme",
+                [this, &theme] {
+                    theme.setDark(!theme.isDark());
+                    m_settings.setValue(kDarkKey, theme.isDark());
+                }),
+        .keys = add("Show the keys", {Qt::Key_Question, Qt::Key_F1}, "question-circle", "Keys",
+                    [this] { showKeys(*this); }),
+        .sourcesPane = add("Show or hide the sources", {Qt::CTRL | Qt::Key_B}, "layout-sidebar", "Sources",
+                           [this] { showPanes(); }),
+        .detailsPane = add("Show or hide the details", {Qt::CTRL | Qt::Key_I}, "layout-sidebar-reverse", "Details",
+                           [this] { showPanes(); }),
+    };
+    commands.sourcesPane->setCheckable(true);
+    commands.detailsPane->setCheckable(true);
+    addCommand(this, "Show all commands", {Qt::CTRL | Qt::SHIFT | Qt::Key_P}, [this] { showCommandPalette(*this); });
+    addCommand(this, "Open the example workspace", {}, [this] { m_sources.open(exampleWorkspace()); });
+    addCommand(this, "Read the current source again", {Qt::Key_F5}, [this] { m_sources.reloadCurrent(); });
+    addCommand(this, "Quit", {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
+    return commands;
+}
+
+void MainWindow::layOut()
+{
+    m_centre->addWidget(m_startPage);
+    m_centre->addWidget(m_statusPage);
+    m_detailsPane->addWidget(new QWidget);
+    m_rows->addWidget(m_centre);
+    m_rows->addWidget(m_drawer);
+    m_rows->setStretchFactor(0, 1);
+    m_columns->addWidget(m_sourcesPane);
+    m_columns->addWidget(m_rows);
+    m_columns->addWidget(m_detailsPane);
+    m_columns->setStretchFactor(1, 1);
+
+    auto* topBar = new TopBar(m_services.theme, m_sources, m_commands.open, m_commands.exportFile,
+                              {m_commands.sourcesPane, m_commands.detailsPane});
+    auto* statusBar = new StatusBar(m_services, m_sources);
+    QHBoxLayout* middle = makeRow(nullptr);
+    middle->addWidget(new Rail(m_services.theme, m_sources, {m_commands.keys, m_commands.theme}));
+    middle->addWidget(m_columns, 1);
+    QVBoxLayout* layout = makeColumn(this);
+    layout->addWidget(topBar);
+    layout->addLayout(middle, 1);
+    layout->addWidget(statusBar);
+
+    connect(m_drawer, &Drawer::foldedChanged, this, &MainWindow::sizeDrawer);
+    connect(m_rows, &QSplitter::splitterMoved, this,
+            [this] { m_drawerHeight = m_drawer->isFolded() ? m_drawerHeight : m_drawer->height(); });
+    connect(topBar, &TopBar::commandsWanted, this, [this] { showCommandPalette(*this); });
+    connect(statusBar, &StatusBar::problemsWanted, this, [this] { m_drawer->showPage("problems"); });
+    connect(&m_exports, &ExportMenu::saved, statusBar,
+            [statusBar](const QString& path) { statusBar->showMessage(Severity::Note, "Saved " + path); });
+    connect(&m_exports, &ExportMenu::failed, statusBar,
+            [statusBar](const Diagnostic& error) { statusBar->showMessage(Severity::Error, toQt(describe(error))); });
+}
+
+void MainWindow::restoreLayout()
+{
+    resize(1440, 900);
+    m_columns->setSizes({216, 0, 304});
+    restoreGeometry(m_settings.value(kGeometryKey).toByteArray());
+    m_columns->restoreState(m_settings.value(kColumnsKey).toByteArray());
+    m_drawerHeight = m_settings.value(kDrawerHeightKey, 260).toInt();
+    m_commands.sourcesPane->setChecked(m_settings.value(kSourcesKey, true).toBool());
+    m_commands.detailsPane->setChecked(m_settings.value(kDetailsKey, true).toBool());
+    m_drawer->setFolded(!m_settings.value(kDrawerKey, false).toBool());
+    sizeDrawer();
+}
+
+void MainWindow::sizeDrawer()
+{
+    const int drawerHeight = std::min(m_drawerHeight, m_drawer->maximumHeight());
+    m_rows->setSizes({std::max(1, m_rows->height() - drawerHeight), drawerHeight});
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/)
+{
+    m_settings.setValue(kGeometryKey, saveGeometry());
+    m_settings.setValue(kColumnsKey, m_columns->saveState());
+    m_settings.setValue(kDrawerHeightKey, m_drawerHeight);
+    m_settings.setValue(kSourcesKey, m_commands.sourcesPane->isChecked());
+    m_settings.setValue(kDetailsKey, m_commands.detailsPane->isChecked());
+    m_settings.setValue(kDrawerKey, !m_drawer->isFolded());
+}
+
+void MainWindow::showSource()
+{
+    const Source* source = m_sources.current();
+    DocumentView* view = m_sources.currentView();
+    const QWidget* before = m_centre->currentWidget();
+    if (view != nullptr) {
+        showIn(*m_centre, &view->pages());
+    } else {
+        showIn(*m_centre, source != nullptr ? m_statusPage : nullptr);
+    }
+    showIn(*m_detailsPane, view != nullptr ? &view->detailsPane() : nullptr);
+    setWindowTitle(source != nullptr ? source->title + " – Assay" : "Assay");
+    m_commands.exportFile->setEnabled(view != nullptr);
+    m_commands.close->setEnabled(source != nullptr);
+    showPanes();
+    // Someone who is going through the list of sources by keyboard stays there.
+    if (m_centre->currentWidget() != before && (source == nullptr || !m_sourcesPane->isAncestorOf(focusWidget()))) {
+        m_centre->currentWidget()->setFocus();
+    }
+}
+
+void MainWindow::showPanes()
+{
+    const bool hasSource = m_sources.current() != nullptr;
+    m_sourcesPane->setVisible(hasSource && m_commands.sourcesPane->isChecked());
+    m_detailsPane->setVisible(m_sources.currentView() != nullptr && m_commands.detailsPane->isChecked());
+    m_drawer->setVisible(hasSource);
+}
+
+void MainWindow::chooseFiles()
+{
+    auto* dialog = new QFileDialog(this, "Open a trace, or a workspace's assay.json", {},
+                                   "Traces and workspaces (*.json *.gz *.zst);;All files (*)");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    connect(dialog, &QFileDialog::filesSelected, &m_sources, &Sources::openAll);
+    dialog->open();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!localFilesIn(*event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    m_sources.openAll(localFilesIn(*event->mimeData()));
+    // Accepting a move would let the file manager delete the capture.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+} // namespace assay

@@ -1,0 +1,123 @@
+#include "ui/start_page.h"
+
+#include "models/qt_text.h"
+#include "views/controls.h"
+
+#include <QAction>
+#include <QDir>
+#include <QListWidget>
+#include <QSettings>
+
+namespace assay {
+
+namespace {
+
+constexpr auto kRecentKey = "recent";
+constexpr int kMostRecent = 7;
+constexpr int kColumnWidth = 600;
+
+} // namespace
+
+StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open)
+    : m_theme(theme)
+    , m_settings(settings)
+    , m_recentHeading(makeLabel("Recent", "heading"))
+    , m_recent(makeList("Recent files"))
+{
+    QVBoxLayout* words = makeColumn(nullptr, {2});
+    words->addWidget(makeLabel("Assay", "figure"));
+    words->addWidget(makeLabel("See what your accelerator did, and why it waited.", "muted"));
+    QHBoxLayout* masthead = makeRow(nullptr, {8});
+    masthead->addWidget(makeIconLabel(theme.icon("logo"), 56));
+    masthead->addLayout(words, 1);
+
+    QListWidget* examples = makeList("Examples");
+    for (const Area& area : areas()) {
+        addEntry(*examples, theme.icon(area.icon, Token::Accent), area.sampleTitle, exampleWorkspace());
+    }
+
+    auto* column = new QWidget;
+    column->setFixedWidth(kColumnWidth);
+    QVBoxLayout* content = makeColumn(column, {4});
+    content->addLayout(masthead);
+    content->addSpacing(16);
+    content->addWidget(makeDropZone(open));
+    content->addSpacing(16);
+    content->addWidget(makeLabel("Example", "heading"));
+    content->addWidget(examples);
+    content->addSpacing(8);
+    content->addWidget(m_recentHeading);
+    content->addWidget(m_recent);
+    QVBoxLayout* layout = makeColumn(this);
+    layout->addStretch(2);
+    layout->addWidget(column, 0, Qt::AlignHCenter);
+    layout->addStretch(3);
+    setFocusProxy(findChild<QPushButton*>());
+    listRecent();
+}
+
+void StartPage::remember(const QString& path)
+{
+    const QFileInfo file(path);
+    if ((!file.isFile() && !file.isDir()) || path == exampleWorkspace()) {
+        return;
+    }
+    QStringList recent = m_settings.value(kRecentKey).toStringList();
+    recent.removeAll(path);
+    recent.prepend(path);
+    m_settings.setValue(kRecentKey, recent.mid(0, kMostRecent));
+    listRecent();
+}
+
+QWidget* StartPage::makeDropZone(QAction* open) const
+{
+    auto* button = withRole(new QPushButton("Open a trace…"), "accent");
+    connect(button, &QPushButton::clicked, open, &QAction::trigger);
+    auto* zone = withRole(new QWidget, "dropZone");
+    QVBoxLayout* layout = makeColumn(zone, {6, {24, 16, 24, 20}});
+    for (QWidget* part : std::initializer_list<QWidget*>{
+             makeIconLabel(m_theme.icon("folder2-open"), 48), makeLabel("Drop a trace or a workspace folder here"),
+             makeLabel("PyTorch profiler or Chrome trace JSON: plain, gzip or zstd, whole or damaged", "caption")}) {
+        layout->addWidget(part, 0, Qt::AlignHCenter);
+    }
+    layout->addSpacing(6);
+    layout->addWidget(button, 0, Qt::AlignHCenter);
+    return zone;
+}
+
+void StartPage::listRecent()
+{
+    m_recent->clear();
+    for (const QString& path : m_settings.value(kRecentKey).toStringList()) {
+        const QFileInfo file(path);
+        addEntry(*m_recent, m_theme.icon("file-earmark"), file.fileName() + "   ·   " + file.path(), path);
+    }
+    m_recent->setVisible(m_recent->count() > 0);
+    m_recentHeading->setVisible(m_recent->count() > 0);
+}
+
+void StartPage::addEntry(QListWidget& list, const QIcon& icon, const QString& title, const QString& path)
+{
+    auto* item = new QListWidgetItem(icon, title, &list);
+    item->setData(Qt::UserRole, path);
+    item->setToolTip(toToolTip(path));
+    list.setFixedHeight((list.count() * 26) + 4);
+}
+
+QListWidget* StartPage::makeList(const QString& name)
+{
+    auto* list = new QListWidget;
+    list->setAccessibleName(name);
+    list->setCursor(Qt::PointingHandCursor);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    // Queued, because opening rebuilds the list.
+    const auto choose = [this](const QListWidgetItem* item) {
+        QMetaObject::invokeMethod(
+            this, [this, path = item->data(Qt::UserRole).toString()] { Q_EMIT chosen(path); }, Qt::QueuedConnection);
+    };
+    connect(list, &QListWidget::itemClicked, this, choose);
+    connect(list, &QListWidget::itemActivated, this, choose);
+    return list;
+}
+
+} // namespace assay

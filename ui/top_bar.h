@@ -1,0 +1,37 @@
+// The bar across the top: Open, where one is, the search field, and Export.
+#pragma once
+
+#include "ui/sources.h"
+
+class QLabel;
+class QLineEdit;
+
+namespace assay {
+
+class TopBar : public QWidget {
+    Q_OBJECT
+
+public:
+    TopBar(const Theme& theme, Sources& sources, QAction* open, QAction* exportAction,
+           const QList<QAction*>& paneToggles);
+
+Q_SIGNALS:
+    void commandsWanted();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void setUpSearch(const Theme& theme);
+    void showSource();
+    void showSearch();
+    void step(bool isForward);
+
+    Sources& m_sources;
+    QLabel* m_place;
+    QLineEdit* m_search;
+    QLabel* m_matches;
+    QList<QAction*> m_steps;
+};
+
+} // namespace assay

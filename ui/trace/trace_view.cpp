@@ -1,0 +1,215 @@
+#include "ui/trace/trace_view.h"
+
+#include "models/qt_text.h"
+#include "ui/sources_pane.h"
+#include "ui/trace/drawer_panes.h"
+#include "ui/trace/kernel_table.h"
+#include "ui/trace/kernels_page.h"
+#include "ui/trace/summary_page.h"
+#include "views/chip.h"
+#include "views/details_view.h"
+#include "views/timeline/marks_list.h"
+#include "views/timeline/timeline_panel.h"
+
+#include <QAction>
+
+namespace assay::trace {
+
+namespace {
+
+class TraceView : public DocumentView {
+public:
+    TraceView(const Services& services, LoadedTrace loaded)
+        : m_theme(services.theme)
+        , m_document(services.jobs, std::move(loaded), services.remembersViews)
+        , m_pages("Pages")
+        , m_timeline(new TimelinePanel(m_theme, {m_document.timeline(), m_document.selection(), m_document.search()}))
+        , m_details(m_theme)
+        , m_selectionPane(m_theme, m_document)
+        , m_kernelsPane(m_theme, m_document, "Kernels")
+        , m_idlePane(m_theme, m_document)
+    {
+        addPages();
+        addChips();
+        addCommands();
+        fillSidePane();
+        followSelection();
+        connect(&m_document, &TraceDocument::problemsChanged, this, &DocumentView::problemsChanged);
+    }
+
+    PageStack& pages() override { return m_pages; }
+    QWidget& sidePane() override { return m_sidePane; }
+    QWidget& detailsPane() override { return m_details; }
+    Selection& selection() override { return m_document.selection(); }
+    SliceSearch& search() override { return m_document.search(); }
+    [[nodiscard]] const std::vector<Diagnostic>& problems() const override { return m_document.problems(); }
+
+    std::vector<Page> drawerPages() override
+    {
+        return {{"selection", "Selection", &m_selectionPane},
+                {"kernels", "Kernels", &m_kernelsPane},
+                {"idle", "Idle gaps", &m_idlePane}};
+    }
+
+    [[nodiscard]] QString status() const override
+    {
+        const TraceAnalysis& analysis = *m_document.analysis();
+        return toQt(countOf(analysis.trace->events.size(), "event") + "  ·  " +
+                    countOf(analysis.totals.kernelCount, "kernel") + "  ·  " +
+                    formatDuration(analysis.trace->extent.length()));
+    }
+
+    [[nodiscard]] QString nameOfEvent(SliceId event) const override
+    {
+        const std::string_view name = m_document.analysis()->trace->events.nameOf(event);
+        return name.empty() ? "(no name)" : toShown(shortKernelName(name), 300);
+    }
+
+private:
+    void addPages()
+    {
+        auto* summary = new SummaryPage(m_theme, m_document);
+        m_pages.setPages({{"summary", "Summary", summary},
+                          {"timeline", "Timeline", m_timeline},
+                          {"kernels", "Kernels", new KernelsPage(m_theme, m_document)}});
+        connect(summary, &SummaryPage::pageWanted, this, [this](const QString& page) { goTo(page); });
+        connect(summary, &SummaryPage::drawerWanted, this, &DocumentView::drawerWanted);
+    }
+
+    void addChips()
+    {
+        auto* scope = new Chip(m_theme);
+        auto* tracks = new Chip(m_theme);
+        m_pages.addControl(tracks);
+        m_pages.addControl(scope);
+        const auto refresh = [this, scope, tracks] {
+            const bool isScoped = !m_document.scope().isWhole();
+            scope->setFilter("Kernels of", isScoped ? toShown(m_document.scope().label(), 200) : QString());
+            tracks->setFilter("Tracks",
+                              m_pages.currentPage() == "timeline" ? m_document.timeline().trackFilter() : QString());
+        };
+        connect(&m_document, &TraceDocument::scopeChanged, scope, refresh);
+        connect(&m_document.timeline(), &TimelineState::rowsChanged, scope, refresh);
+        connect(&m_pages, &PageStack::pageChanged, scope, refresh);
+        connect(scope, &Chip::clicked, &m_document.selection(), &Selection::clear);
+        connect(tracks, &Chip::clicked, this, [this] { m_document.timeline().setTrackFilter({}); });
+    }
+
+    void addCommands()
+    {
+        int number = 0;
+        for (const Page& page : m_pages.pages()) {
+            addCommand(&m_pages, "Go to " + page.title, {QString("Ctrl+%1").arg(++number)},
+                       [this, id = page.id] { goTo(id); });
+        }
+        addCommand(&m_pages, "Undo the last zoom or filter", {Qt::ALT | Qt::Key_Left},
+                   [this] { m_document.history().undo(); });
+        addCommand(&m_pages, "Go to a track…", {Qt::CTRL | Qt::Key_P}, [this] {
+            goTo("timeline");
+            m_timeline->findTrack();
+        });
+        addCommand(&m_pages, "List the idle gaps", {Qt::CTRL | Qt::Key_G}, [this] {
+            Q_EMIT drawerWanted("idle");
+            m_idlePane.setFocus();
+        });
+        addCommand(&m_pages, "List the kernels that the selected slice launched", {Qt::CTRL | Qt::Key_K}, [this] {
+            if (const SliceId slice = selection().slice(); m_document.analysis()->tracks->locate(slice)) {
+                m_document.scopeTo(slice);
+                showInDrawer("kernels");
+            }
+        });
+    }
+
+    void fillSidePane()
+    {
+        const Table& annotations = m_document.loaded().annotations;
+        auto* steps = new DataTable(m_theme, m_document.jobs(), "Annotations", DataTable::Toolbar::None);
+        steps->setTable(annotations, {}, "This trace has no steps or other annotations.");
+        connect(steps, &DataTable::rowChosen, this, [this, &annotations](std::size_t row) {
+            selection().pick(annotations.slice(row));
+            m_document.timeline().fit(m_document.analysis()->trace->events.span(annotations.slice(row)));
+        });
+        connect(steps, &DataTable::rowActivated, this, [this] { goTo("timeline"); });
+        connect(&selection(), &Selection::cleared, steps, [steps] { steps->setCurrentRow({}); });
+        connect(&selection(), &Selection::rangeChanged, steps, [this, steps] {
+            if (selection().range()) {
+                steps->setCurrentRow({});
+            }
+        });
+
+        auto* marks = new MarksList(m_theme, m_document.timeline());
+        connect(marks, &MarksList::markChosen, this, [this](Interval time) {
+            m_pages.showPage("timeline");
+            m_document.timeline().fit(time);
+        });
+
+        QVBoxLayout* layout = makeColumn(&m_sidePane);
+        layout->addWidget(makePaneHeading("Steps"));
+        layout->addWidget(steps, 1);
+        layout->addWidget(makePaneHeading("Marks"));
+        layout->addWidget(marks);
+    }
+
+    void followSelection()
+    {
+        const auto showDetails = [this] { m_details.setDetails(m_document.details()); };
+        showDetails();
+        connect(&m_document, &TraceDocument::detailsChanged, this, showDetails);
+        connect(&m_details, &DetailsView::linkFollowed, this, [this](SliceId slice) { selection().reveal(slice); });
+        connect(&selection(), &Selection::revealRequested, this, [this](std::optional<Interval> time) {
+            // The search field and the drawer keep the focus, so that one can go on stepping there.
+            m_pages.showPage("timeline");
+            m_timeline->view().revealSelection(time);
+        });
+        connect(&selection(), &Selection::rangeChanged, this, [this] {
+            if (selection().range() && !m_kernelsPane.isVisible() && !m_idlePane.isVisible()) {
+                showInDrawer("selection");
+            }
+        });
+        connect(&m_document, &TraceDocument::annotationPicked, this, [this] {
+            if (!m_selectionPane.isVisible() && !m_idlePane.isVisible()) {
+                showInDrawer("kernels");
+            }
+        });
+    }
+
+    void goTo(const QString& page)
+    {
+        m_pages.showPage(page);
+        m_pages.setFocus();
+    }
+
+    /// The page `kernels` already shows what the drawer would.
+    void showInDrawer(const QString& pane)
+    {
+        if (m_pages.currentPage() != "kernels") {
+            Q_EMIT drawerWanted(pane);
+        }
+    }
+
+    const Theme& m_theme;
+    TraceDocument m_document; ///< before the widgets, which refer to it
+    PageStack m_pages;
+    TimelinePanel* m_timeline;
+    QWidget m_sidePane;
+    DetailsView m_details;
+    SelectionPane m_selectionPane;
+    KernelTable m_kernelsPane;
+    IdleGapsPane m_idlePane;
+};
+
+Result<Area::ViewMaker> load(const std::filesystem::path& path, bool usesCache, const Progress& progress)
+{
+    return loadTrace(path, usesCache, progress).map([](const LoadedTrace& loaded) -> Area::ViewMaker {
+        return [loaded](const Services& services) { return std::make_unique<TraceView>(services, loaded); };
+    });
+}
+
+} // namespace
+
+Area traceArea()
+{
+    return {"Traces", "bar-chart-steps", "Transformer training on one GPU of eight (synthetic trace)", load};
+}
+
+} // namespace assay::trace

@@ -1,0 +1,94 @@
+#include "views/controls.h"
+
+#include <QAction>
+
+namespace assay {
+
+namespace {
+
+template <typename Layout>
+Layout* makeLayout(QWidget* parent, Spacing spacing)
+{
+    auto* layout = new Layout(parent);
+    layout->setSpacing(spacing.gap);
+    layout->setContentsMargins(spacing.margins);
+    return layout;
+}
+
+} // namespace
+
+QLabel* makeLabel(const QString& text, const char* role)
+{
+    auto* label = withRole(new QLabel, role);
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* makeWrappedLabel(const QString& text, const char* role)
+{
+    QLabel* label = makeLabel(text, role);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QLabel* makeShrinkingLabel(const QString& text, const char* role)
+{
+    QLabel* label = makeLabel(text, role);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
+QToolButton* makeToolButton(QAction* action, Qt::ToolButtonStyle style)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setToolButtonStyle(style);
+    if (style == Qt::ToolButtonTextBesideIcon) {
+        action->setIconText(' ' + action->iconText()); // a style sheet cannot set this gap
+    }
+    button->setAccessibleName(action->text());
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+QToolButton* makeIconLabel(const QIcon& icon, int size)
+{
+    auto* label = new QToolButton;
+    label->setIcon(icon);
+    label->setIconSize({size, size});
+    label->setFocusPolicy(Qt::NoFocus);
+    label->setAttribute(Qt::WA_TransparentForMouseEvents);
+    return label;
+}
+
+QAction* addCommand(QWidget* owner, const QString& title, const QList<QKeySequence>& keys,
+                    const std::function<void()>& run)
+{
+    auto* action = new QAction(title, owner);
+    action->setShortcuts(keys);
+    action->setToolTip(keys.isEmpty() ? title
+                                      : QString("%1 (%2)").arg(title, keys.front().toString(QKeySequence::NativeText)));
+    QObject::connect(action, &QAction::triggered, owner, run);
+    owner->addAction(action);
+    return action;
+}
+
+QHBoxLayout* makeRow(QWidget* parent, Spacing spacing)
+{
+    return makeLayout<QHBoxLayout>(parent, spacing);
+}
+
+QVBoxLayout* makeColumn(QWidget* parent, Spacing spacing)
+{
+    return makeLayout<QVBoxLayout>(parent, spacing);
+}
+
+QString withoutMnemonics(QString text)
+{
+    return text.replace('&', "&&");
+}
+
+} // namespace assay

@@ -1,0 +1,46 @@
+// The small parts that pages are put together from. A `role` picks a look from resources/theme/style.qss.
+#pragma once
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+
+#include <functional>
+
+namespace assay {
+
+template <typename Widget>
+Widget* withRole(Widget* widget, const char* role)
+{
+    widget->setProperty("role", role);
+    widget->setAttribute(Qt::WA_StyledBackground);
+    return widget;
+}
+
+/// Its text is never taken for HTML.
+[[nodiscard]] QLabel* makeLabel(const QString& text = {}, const char* role = "");
+[[nodiscard]] QLabel* makeWrappedLabel(const QString& text = {}, const char* role = "");
+/// One line that is cut off, rather than widening the window.
+[[nodiscard]] QLabel* makeShrinkingLabel(const QString& text = {}, const char* role = "");
+
+[[nodiscard]] QToolButton* makeToolButton(QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);
+/// An icon that is drawn afresh when the theme changes.
+[[nodiscard]] QToolButton* makeIconLabel(const QIcon& icon, int size);
+
+/// An action for the command palette. It belongs to `owner`, and its keys act while that is on screen.
+QAction* addCommand(QWidget* owner, const QString& title, const QList<QKeySequence>& keys,
+                    const std::function<void()>& run);
+
+struct Spacing {
+    int gap = 0;
+    QMargins margins;
+};
+
+QHBoxLayout* makeRow(QWidget* parent, Spacing spacing = {});
+QVBoxLayout* makeColumn(QWidget* parent, Spacing spacing = {});
+
+/// Text for a button or a menu, in which `&` would otherwise mark a shortcut.
+[[nodiscard]] QString withoutMnemonics(QString text);
+
+} // namespace assay

@@ -1,0 +1,102 @@
+#include "views/page_stack.h"
+
+#include "views/controls.h"
+
+namespace assay {
+
+namespace {
+constexpr int kTabRowHeight = 35;
+}
+
+PageStack::PageStack(const QString& name)
+    : m_tabs(new QTabBar)
+    , m_stack(new QStackedWidget)
+{
+    setObjectName(name);
+    m_tabs->setAccessibleName(name);
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    m_tabs->setUsesScrollButtons(false);
+
+    auto* tabRow = withRole(new QWidget, "tabRow");
+    tabRow->setFixedHeight(kTabRowHeight);
+    m_tabRow = makeRow(tabRow, {8, {4, 0, 8, 1}});
+    m_tabRow->addWidget(m_tabs);
+    m_tabRow->addStretch();
+    QVBoxLayout* layout = makeColumn(this);
+    layout->addWidget(tabRow);
+    layout->addWidget(m_stack, 1);
+
+    connect(m_tabs, &QTabBar::currentChanged, this, &PageStack::showCurrent);
+    connect(m_tabs, &QTabBar::tabBarClicked, this, [this] { setFolded(false); });
+}
+
+void PageStack::setPages(std::vector<Page> pages)
+{
+    const QString current = currentPage();
+    {
+        const QSignalBlocker blocker(m_tabs);
+        m_pages = std::move(pages);
+        while (m_tabs->count() > 0) {
+            m_tabs->removeTab(0);
+        }
+        for (const Page& page : m_pages) {
+            m_tabs->addTab(page.title);
+            m_stack->addWidget(page.widget);
+        }
+        m_tabs->setCurrentIndex(std::max(0, indexOf(current)));
+    }
+    showCurrent();
+}
+
+void PageStack::setTitle(const QString& id, const QString& title)
+{
+    m_tabs->setTabText(indexOf(id), title);
+}
+
+void PageStack::addControl(QWidget* control)
+{
+    m_tabRow->addWidget(control);
+}
+
+QString PageStack::currentPage() const
+{
+    return m_tabs->currentIndex() < 0 ? QString() : m_pages[static_cast<std::size_t>(m_tabs->currentIndex())].id;
+}
+
+bool PageStack::showPage(const QString& id)
+{
+    if (indexOf(id) < 0) {
+        return false;
+    }
+    m_tabs->setCurrentIndex(indexOf(id));
+    setFolded(false);
+    return true;
+}
+
+void PageStack::setFolded(bool isFolded)
+{
+    if (isFolded != this->isFolded()) {
+        m_stack->setHidden(isFolded);
+        setMaximumHeight(isFolded ? kTabRowHeight : QWIDGETSIZE_MAX);
+        m_tabs->setStyleSheet(isFolded ? "QTabBar::tab:selected { border-bottom-color: transparent; }" : "");
+        Q_EMIT foldedChanged();
+    }
+}
+
+int PageStack::indexOf(const QString& id) const
+{
+    const auto page = std::ranges::find(m_pages, id, &Page::id);
+    return page == m_pages.end() ? -1 : static_cast<int>(page - m_pages.begin());
+}
+
+void PageStack::showCurrent()
+{
+    if (m_tabs->currentIndex() >= 0) {
+        m_stack->setCurrentWidget(m_pages[static_cast<std::size_t>(m_tabs->currentIndex())].widget);
+        setFocusProxy(m_stack->currentWidget());
+        Q_EMIT pageChanged();
+    }
+}
+
+} // namespace assay
