@@ -13,6 +13,7 @@ add_subdirectory(ui)
 add_subdirectory(app)
 
 add_subdirectory(resources)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -17,4 +17,5 @@ add_custom_command(OUTPUT "${digest_header}"
             -P "${PROJECT_SOURCE_DIR}/cmake/digest.cmake"
     DEPENDS ${reader_files}
     VERBATIM)
-target_sources(assay_trace PRIVATE "${digest_header}")
+add_custom_target(assay_generated DEPENDS "${digest_header}")
+add_dependencies(assay_trace assay_generated)

@@ -73,17 +73,9 @@ std::variant<Arguments, int> parseArguments(int argc, char** argv)
     return arguments;
 }
 
-void waitUntilIdle(const JobRunner& jobs)
-{
-    do {
-        QCoreApplication::processEvents(jobs.isIdle() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
-    } while (!jobs.isIdle());
-    QCoreApplication::processEvents(); // layouts that the last result asked for
-}
-
 int takeScreenshot(MainWindow& window, const JobRunner& jobs, const Arguments& arguments)
 {
-    waitUntilIdle(jobs);
+    jobs.waitUntilIdle();
     const Source* source = window.sources().current();
     for (const Diagnostic& problem : source != nullptr ? source->problems() : std::vector<Diagnostic>()) {
         std::cerr << describe(problem) << '\n';

@@ -2,6 +2,8 @@
 
 #include "models/qt_text.h"
 
+#include <QCoreApplication>
+
 namespace assay {
 
 namespace {
@@ -46,6 +48,15 @@ JobRunner::~JobRunner()
         job->cancel();
     }
     m_pool.waitForDone();
+}
+
+void JobRunner::waitUntilIdle() const
+{
+    // A result asks for a layout, which asks for a repaint, and either may start another job.
+    constexpr int kQuietRounds = 3;
+    for (int quiet = 0; quiet < kQuietRounds; quiet = isIdle() ? quiet + 1 : 0) {
+        QCoreApplication::processEvents(isIdle() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+    }
 }
 
 std::vector<std::shared_ptr<Job>> JobRunner::slowJobs() const

@@ -78,6 +78,8 @@ public:
     }
 
     [[nodiscard]] bool isIdle() const { return m_jobs.empty(); }
+    /// Runs the event loop until no job is left and the last result is on screen. For screenshots and tests.
+    void waitUntilIdle() const;
     /// Those that have run long enough for a person to wonder.
     [[nodiscard]] std::vector<std::shared_ptr<Job>> slowJobs() const;
 

@@ -1,0 +1,34 @@
+find_package(Catch2 REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+include(Catch)
+
+# Tests take longer to optimise than to run.
+add_compile_options($<$<CONFIG:Release>:-O0>)
+add_compile_definitions(
+    ASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    ASSAY_CLI="$<TARGET_FILE:assay-cli>"
+    ASSAY_WINDOW="$<TARGET_FILE:assay>")
+
+assay_library(assay_test_support support)
+target_link_libraries(assay_test_support PUBLIC assay_ui Catch2::Catch2 Qt6::Test nlohmann_json::nlohmann_json)
+target_precompile_headers(assay_test_support PRIVATE
+    support/catch.h <QApplication> <QTest> <QWidget> <filesystem> <fmt/format.h> <nlohmann/json.hpp> <random>)
+
+function(assay_test name)
+    assay_sources(files ${ARGN})
+    add_executable(${name} ${files})
+    target_link_libraries(${name} PRIVATE assay_test_support Catch2::Catch2WithMain)
+    target_precompile_headers(${name} REUSE_FROM assay_test_support)
+    catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endfunction()
+
+assay_test(assay-tests unit cli ui)
+target_link_libraries(assay-tests PRIVATE PkgConfig::isal PkgConfig::zstd)
+add_dependencies(assay-tests assay assay-cli)
+
+assay_test(assay-conformance conformance)
+target_link_libraries(assay-conformance PRIVATE "${CSV_LIBRARY}")
+
+add_executable(assay-bench bench/window_bench.cpp)
+target_link_libraries(assay-bench PRIVATE assay_test_support)
+target_precompile_headers(assay-bench REUSE_FROM assay_test_support)

@@ -19,6 +19,23 @@ QString escaped(std::string_view text)
     return toShown(text, kMostValueBytes).toHtmlEscaped();
 }
 
+/// A long label or value gets the whole width.
+QString rowPattern(const Detail& detail)
+{
+    constexpr std::size_t kLongLabel = 18;
+    constexpr std::size_t kLongValue = 48;
+    if (detail.label.empty()) {
+        return "<tr><td colspan='2'>%1%2</td></tr>";
+    }
+    if (detail.value.size() > kLongValue) {
+        return "<tr><td colspan='2'><span class='label'>%1</span><br>%2</td></tr>";
+    }
+    if (detail.label.size() > kLongLabel && !contains(detail.label, " ")) {
+        return "<tr><td colspan='2' class='label'>%1</td></tr><tr><td width='46%'></td><td width='54%'>%2</td></tr>";
+    }
+    return "<tr><td class='label' width='46%'>%1</td><td width='54%'>%2</td></tr>";
+}
+
 QString sectionHtml(const DetailSection& section)
 {
     QString html = QString("<p class='section'>%1</p><table width='100%' cellspacing='0'>").arg(escaped(section.title));
@@ -27,9 +44,7 @@ QString sectionHtml(const DetailSection& section)
         if (detail.link != SliceId::None) {
             value = QString("<a href='%1'>%2</a>").arg(QString::number(indexOf(detail.link)), value);
         }
-        html += detail.label.empty() ? QString("<tr><td>%1</td></tr>").arg(value)
-                                     : QString("<tr><td class='label' width='38%'>%1</td><td width='62%'>%2</td></tr>")
-                                           .arg(escaped(detail.label), value);
+        html += rowPattern(detail).arg(escaped(detail.label), value);
     }
     html += "</table>";
     if (section.details.size() > kMostRows) {

@@ -22,7 +22,8 @@ std::optional<int> fuzzyScore(const QString& query, const QString& text)
     }
     int score = 0;
     qsizetype next = 0;
-    for (const QChar letter : QString(query).remove(' ')) {
+    const QString letters = QString(query).remove(' ');
+    for (const QChar letter : letters) {
         const qsizetype at = text.indexOf(letter, next, Qt::CaseInsensitive);
         if (at < 0) {
             return std::nullopt;

@@ -33,6 +33,8 @@ namespace assay {
 [[nodiscard]] std::string lowerCased(std::string_view text);
 [[nodiscard]] bool containsIgnoringCase(std::string_view text, std::string_view lowerCaseNeedle);
 [[nodiscard]] bool contains(std::string_view text, std::string_view needle);
+/// Removes `prefix` if `text` starts with it, and says whether it did.
+bool removePrefix(std::string_view& text, std::string_view prefix);
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 /// The parts between separators. A separator at the very end starts no further part.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);

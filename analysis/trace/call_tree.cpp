@@ -10,8 +10,8 @@ namespace {
 /// Profilers round times, so a call can seem to start a little before its predecessor has ended.
 constexpr Nanoseconds kRoundingSlackNs = kMicrosecond;
 
-void nestThread(const Trace& trace, std::span<const EventId> members, PythonFrames frames,
-                Column<EventId, EventId>& parent, tbb::concurrent_vector<EventId>& discarded)
+void nestThread(const Trace& trace, std::span<const EventId> members, Column<EventId, EventId>& parent,
+                tbb::concurrent_vector<EventId>& discarded)
 {
     struct Open {
         EventId event;
@@ -19,9 +19,7 @@ void nestThread(const Trace& trace, std::span<const EventId> members, PythonFram
     };
     std::vector<Open> open;
     for (const EventId event : members) {
-        const EventKind kind = trace.kind[event];
-        if (kind != EventKind::Operator && kind != EventKind::Runtime &&
-            (kind != EventKind::PythonFrame || frames == PythonFrames::Off)) {
+        if (const EventKind kind = trace.kind[event]; kind == EventKind::Instant || kind == EventKind::Other) {
             continue;
         }
         const Interval span = trace.events.span(event);
@@ -65,8 +63,20 @@ CallTree nestHostEvents(const Trace& trace, const TrackMembers& members, PythonF
 {
     CallTree tree{.parent = {trace.events.size(), EventId::None}};
     tbb::concurrent_vector<EventId> discarded;
-    tbb::parallel_for_each(
-        members, [&](const Column<EventId>& track) { nestThread(trace, track, frames, tree.parent, discarded); });
+    tbb::parallel_for_each(trace.threads, [&](const Thread& thread) {
+        const auto membersOf = [&](TrackRole role) {
+            return thread.track(role) == TrackId::None ? std::span<const EventId>()
+                                                       : members[indexOf(thread.track(role))];
+        };
+        std::span<const EventId> events = membersOf(TrackRole::Calls);
+        std::vector<EventId> merged;
+        if (frames == PythonFrames::On) {
+            std::ranges::merge(events, membersOf(TrackRole::Python), std::back_inserter(merged),
+                               [&](EventId a, EventId b) { return trace.events.comesBefore(a, b); });
+            events = merged;
+        }
+        nestThread(trace, events, tree.parent, discarded);
+    });
     tree.discarded.assign(discarded.begin(), discarded.end());
     std::ranges::sort(tree.discarded);
     return tree;

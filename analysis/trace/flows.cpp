@@ -30,33 +30,40 @@ void addLaunches(const TraceAnalysis& analysis, EventId event, EventFlows& flows
     }
 }
 
-/// The slice that a flow event points at.
-EventId sliceAt(const TraceAnalysis& analysis, const KeyedEvent& point)
+/// The slice of one track that a flow event points at.
+EventId sliceOn(const TraceAnalysis& analysis, TrackId track, EventId point)
 {
     const Trace& trace = *analysis.trace;
-    TrackId track = trace.threads[point.thread].track;
-    for (std::size_t index = 0; index < trace.tracks.size(); ++index) {
-        const TraceTrack& candidate = trace.tracks[idAt<TrackId>(index)];
-        if (candidate.role == TrackRole::Stream && candidate.thread == point.thread) {
-            track = idAt<TrackId>(index);
-        }
-    }
-    if (track == TrackId::None) {
-        return EventId::None;
-    }
-    const Nanoseconds timeNs = trace.events.startNs[point.event];
+    const Nanoseconds timeNs = trace.events.startNs[point];
     EventId found = EventId::None;
-    if (trace.kind[point.event] != EventKind::FlowEndBefore) {
+    if (trace.kind[point] != EventKind::FlowEndBefore) {
         for (const EventId around : analysis.tracks->stackAt(track, timeNs)) {
-            found = found == EventId::None || isSlice(trace.kind[around]) ? around : found;
+            found = isSlice(trace.kind[around]) ? around : found;
         }
         return found;
     }
-    for (const Lane& lane : (*analysis.tracks)[track].lanes) {
+    for (const Lane& lane : analysis.tracks->lanesOf(track)) {
         const EventId next = lane.firstFrom(timeNs);
         if (next != EventId::None && (found == EventId::None || trace.events.comesBefore(next, found))) {
             found = next;
         }
+    }
+    return found;
+}
+
+/// Of the tracks of the event's thread, the innermost that has such a slice decides.
+EventId sliceAt(const TraceAnalysis& analysis, const KeyedEvent& point)
+{
+    const Trace& trace = *analysis.trace;
+    const Thread& thread = trace.threads[point.thread];
+    std::vector<TrackId> tracks(thread.hostTracks.begin(), thread.hostTracks.end());
+    for (const Device& device : analysis.devices) {
+        std::ranges::copy_if(device.streams, std::back_inserter(tracks),
+                             [&](TrackId stream) { return trace.tracks[stream].thread == point.thread; });
+    }
+    EventId found = EventId::None;
+    for (auto track = tracks.rbegin(); track != tracks.rend() && found == EventId::None; ++track) {
+        found = sliceOn(analysis, *track, point.event);
     }
     return found;
 }

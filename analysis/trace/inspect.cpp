@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <ranges>
+
 namespace assay::trace {
 
 namespace {
@@ -121,7 +123,8 @@ private:
                                   ? fmt::format("GPU work, first {} of {}", kListed, formatCount(flows.launchCount))
                                   : "GPU work"};
         for (const Flow flow : std::span(flows.launches).first(std::min(kListed, flows.launches.size()))) {
-            section.details.push_back(linkTo(formatDuration(m_trace.events.durationNs[flow.to]), flow.to));
+            Detail& link = section.details.emplace_back(linkTo("", flow.to));
+            link.value += " · " + formatDuration(m_trace.events.durationNs[flow.to]);
         }
         return section;
     }
@@ -139,12 +142,14 @@ private:
     {
         DetailSection section{"Python stack, innermost first"};
         const EventId host = isGpuWork(m_trace.kind[m_event]) ? m_analysis.tree.parent[m_event] : m_event;
-        if (host == EventId::None) {
+        if (host == EventId::None || !m_isDrawn) {
             return section;
         }
-        const Column<SliceId, SliceId>& parents = m_analysis.tracks->parents;
-        for (EventId frame = parents[host]; frame != EventId::None; frame = parents[frame]) {
-            if (m_trace.kind[frame] == EventKind::PythonFrame) {
+        const Interval span = m_trace.events.span(host);
+        const std::vector<EventId> stack =
+            m_analysis.tracks->stackAt(m_trace.threadOf(host).track(TrackRole::Python), span.startNs);
+        for (const EventId frame : stack | std::views::reverse) {
+            if (frame != host && m_trace.events.endNs(frame) >= span.endNs) {
                 section.details.push_back(linkTo("", frame));
             }
         }

@@ -83,8 +83,8 @@ void linkByFlow(const Trace& trace, const Tracks& tracks, CallTree& tree)
         return;
     }
     for (const KeyedEvent& point : trace.flows) {
-        const TrackId track = trace.threads[point.thread].track;
-        if (trace.kind[point.event] != EventKind::FlowStart || track == TrackId::None) {
+        const TrackId track = trace.threads[point.thread].track(TrackRole::Calls);
+        if (trace.kind[point.event] != EventKind::FlowStart) {
             continue;
         }
         for (const EventId orphan : orphansUnder(byFlow, FlowKey(point.key, trace.category[point.event]))) {

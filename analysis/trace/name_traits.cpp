@@ -67,26 +67,27 @@ Series NameTraits::byKind(EventKind kind)
 
 std::string shortKernelName(std::string_view name)
 {
-    constexpr std::string_view kAnonymous = "(anonymous namespace)::";
-
     if (!name.ends_with(')') || !(name.starts_with("void ") || name.starts_with("nccl") || contains(name, "::"))) {
         return std::string(name);
     }
     name.remove_prefix(name.starts_with("void ") ? 5 : 0);
     std::string brief;
-    int depth = 0;
-    for (std::size_t at = 0; at < name.size(); ++at) {
-        if (name.substr(at).starts_with(kAnonymous)) {
-            at += kAnonymous.size() - 1;
-        } else if (name.substr(at).starts_with("::")) {
-            brief.erase(brief.find_last_of("<>(), ") + 1);
-            ++at;
-        } else if (name[at] == '(' && depth == 0 && at > 0) {
-            break;
-        } else {
-            depth += static_cast<int>(name[at] == '<') - static_cast<int>(name[at] == '>');
-            brief += name[at];
+    std::size_t wordStart = 0;
+    int depth = 0; // of parameter lists and lambdas, which are left out
+    while (!name.empty()) {
+        depth += name.starts_with('(') || name.starts_with('{') ? 1 : 0;
+        if (depth > 0) {
+            depth -= name.starts_with(')') || name.starts_with('}') ? 1 : 0;
+        } else if (removePrefix(name, "::operator") || removePrefix(name, " const")) {
+            continue;
+        } else if (removePrefix(name, "::")) {
+            brief.resize(name.starts_with('{') ? brief.size() : wordStart);
+            continue;
+        } else if (!name.starts_with(" >")) {
+            brief += name.front();
+            wordStart = contains("<>, ", name.substr(0, 1)) ? brief.size() : wordStart;
         }
+        name.remove_prefix(1);
     }
     return std::string(trimmed(brief));
 }

@@ -21,25 +21,32 @@ double computingPercent(const Device& device)
 
 } // namespace
 
-std::string verdictOf(const TraceAnalysis& analysis)
+Verdict verdictOf(const TraceAnalysis& analysis)
 {
-    const std::string damage = analysis.isIncomplete() ? " Part of the file is lost, so totals are lower bounds." : "";
+    const std::string damage = analysis.isIncomplete() ? "Part of the file is lost, so totals are lower bounds. " : "";
     if (analysis.devices.empty()) {
-        return "This trace has no GPU work." + damage;
+        return {analysis.isIncomplete() ? "What could be read has no GPU work." : "This trace has no GPU work.",
+                std::string(trimmed(damage))};
     }
     const Device& device = *std::ranges::min_element(analysis.devices, {}, computingPercent);
     const Breakdown time = device.breakdown();
     std::string name = deviceName(*analysis.trace, device.pid);
     name += analysis.devices.size() > 1 ? fmt::format(", the least used of {},", analysis.devices.size()) : "";
-    std::string verdict = fmt::format("{} computed for {} of {}.", name, formatPercent(computingPercent(device)),
-                                      formatDuration(time.totalNs));
 
+    std::string explanation = damage;
     const BreakdownPart& loss = *std::ranges::max_element(std::span(kBreakdownParts).subspan(1), {},
                                                           [&](const BreakdownPart& part) { return time.*part.timeNs; });
     if (const double percent = percentOf(time.*loss.timeNs, time.totalNs); percent >= kNotablePercent) {
-        verdict += fmt::format(" Largest loss: {}, {}.", lowerCased(loss.name), formatPercent(percent));
+        explanation += fmt::format("The largest loss is {}: {}, or {}. ", lowerCased(loss.name),
+                                   formatDuration(time.*loss.timeNs), formatPercent(percent));
     }
-    return verdict + damage;
+    if (time.outsideWindowNs > 0) {
+        explanation += fmt::format("The window spans the work whose launch was recorded; another {} ran outside it.",
+                                   formatDuration(time.outsideWindowNs));
+    }
+    return {fmt::format("{} computed for {} of its {} window.", name, formatPercent(computingPercent(device)),
+                        formatDuration(time.totalNs)),
+            std::string(trimmed(explanation))};
 }
 
 KeyFigures keyFiguresOf(const TraceAnalysis& analysis)
@@ -61,17 +68,12 @@ KeyFigures keyFiguresOf(const TraceAnalysis& analysis)
         const Breakdown time = device.breakdown();
         sum.idleNs = saturatingAdd(sum.idleNs, time.idleNs);
         sum.totalNs = saturatingAdd(sum.totalNs, time.totalNs);
-        sum.outsideWindowNs += time.outsideWindowNs;
     }
     const bool isOne = analysis.devices.size() == 1;
     figures.kernels.value = atLeast + formatDuration(totals.kernelTimeNs);
     figures.kernels.note = "in " + countOf(totals.kernelCount, "kernel");
     figures.busy.value = atLeast + formatDuration(totals.busyNs);
-    figures.busy.note =
-        isOne ? "kernels, copies and memsets" : "summed over " + countOf(analysis.devices.size(), "device");
-    if (sum.outsideWindowNs > 0) {
-        figures.busy.note = formatDuration(sum.outsideWindowNs) + " of it outside the window";
-    }
+    figures.busy.note = isOne ? "in the whole trace" : "summed over " + countOf(analysis.devices.size(), "device");
     figures.idle.value = formatDuration(sum.idleNs);
     figures.idle.note =
         fmt::format("{} of the window{}", formatPercent(percentOf(sum.idleNs, sum.totalNs)), isOne ? "" : "s");
@@ -145,6 +147,8 @@ Details describeTrace(const TraceAnalysis& analysis)
     for (const Property& property : trace.properties) {
         keys.details.push_back({std::string(trace.text(property.key)), textOf(trace.text(property.json))});
     }
+    std::ranges::stable_partition(
+        keys.details, [](const Detail& key) { return !key.value.starts_with('[') && !key.value.starts_with('{'); });
     return {.title = analysis.file.filename().string(),
             .subtitle = "Trace",
             .sections = {std::move(facts), std::move(keys)}};

@@ -20,8 +20,13 @@ inline constexpr auto kBreakdownParts = std::to_array<BreakdownPart>({
     {"Idle time", Series::Idle, &Breakdown::idleNs},
 });
 
-/// One or two sentences on where the GPU's time went.
-[[nodiscard]] std::string verdictOf(const TraceAnalysis& analysis);
+/// Where the GPU's time went.
+struct Verdict {
+    std::string headline;
+    std::string explanation; ///< may be empty
+};
+
+[[nodiscard]] Verdict verdictOf(const TraceAnalysis& analysis);
 
 struct KeyFigure {
     std::string label;

@@ -63,13 +63,15 @@ public:
                 shown.push_back(idAt<TrackId>(index));
             }
         }
+        // Streams, then threads, then their Python frames, which are deep and would push the other threads away.
         std::ranges::sort(shown, {}, [&](TrackId id) {
             const TraceTrack& track = m_trace.tracks[id];
             const auto label = labelOrder(m_trace.text(track.label));
             const std::optional<std::int64_t> sortIndex =
-                track.role == TrackRole::Thread ? namingOf(m_metadata.threads, track.thread).sortIndex : std::nullopt;
-            return std::tuple(track.role == TrackRole::Thread, track.role == TrackRole::Async, std::get<0>(label),
-                              sortIndex.value_or(std::get<1>(label)), label, track.role);
+                track.role < TrackRole::Async ? namingOf(m_metadata.threads, track.thread).sortIndex : std::nullopt;
+            return std::tuple(track.role == TrackRole::Python, track.role == TrackRole::Async,
+                              track.role < TrackRole::Async, std::get<0>(label), sortIndex.value_or(std::get<1>(label)),
+                              label, track.role);
         });
         for (const TrackId id : shown) {
             m_byProcess[m_trace.tracks[id].pid].push_back(id);
@@ -118,7 +120,8 @@ public:
     }
 
 private:
-    static constexpr std::array<std::string_view, 5> kRoleKeys{"thread", "async", "annotations", "stream", "sync"};
+    static constexpr std::array<std::string_view, kRoleCount> kRoleKeys{
+        "annotations", "python", "thread", "async", "stream-annotations", "stream", "sync"};
 
     void append(StringId pid, Track track)
     {
@@ -140,9 +143,26 @@ private:
                                                                         : fmt::format("Stream {} sync", label);
         case TrackRole::Async:
             return fmt::format("Async {}", label);
-        case TrackRole::Thread:
+        case TrackRole::Annotations:
+            return shortNameOfThread(track) + " annotations";
+        case TrackRole::Python:
+            return shortNameOfThread(track) + " Python";
+        case TrackRole::Calls:
             break;
         }
+        return nameOfThread(track);
+    }
+
+    /// Kineto's "thread 612 (python3)" without the program.
+    [[nodiscard]] std::string shortNameOfThread(const TraceTrack& track) const
+    {
+        const std::string name = nameOfThread(track);
+        return name.substr(0, name.find(" ("));
+    }
+
+    [[nodiscard]] std::string nameOfThread(const TraceTrack& track) const
+    {
+        const std::string_view label = m_trace.text(track.label);
         if (const std::string& name = namingOf(m_metadata.threads, track.thread).name; !name.empty()) {
             return name;
         }
@@ -185,7 +205,7 @@ Tracks layOutTracks(const std::shared_ptr<const Trace>& trace, const NameTraits&
         tbb::parallel_for(std::size_t{0}, members.size(), [&](std::size_t track) {
             // One kernel within another's time is an overlap, not a call.
             const TrackRole role = trace->tracks[idAt<TrackId>(track)].role;
-            const bool nests = role == TrackRole::Thread || role == TrackRole::StreamAnnotations;
+            const bool nests = role < TrackRole::Async || role == TrackRole::StreamAnnotations;
             tracks.tracks[track].lanes = layOutLanes(events, members[track], nests ? &tracks.parents : nullptr);
         });
     };

@@ -49,14 +49,22 @@ enum class EventKind : std::uint8_t {
     return kind >= EventKind::Kernel;
 }
 
-/// Both parts are kept as text, since 7 and "7" are the same.
+/// A host thread has up to three tracks. On one, its operators would lie under dozens of Python frames, and
+/// annotations, which begin in one frame and end in another, would break up the nesting.
+enum class TrackRole : std::uint32_t { Annotations, Python, Calls, Async, StreamAnnotations, Stream, StreamSync };
+
+inline constexpr std::size_t kHostRoleCount = 3;
+inline constexpr std::size_t kRoleCount = 7;
+
+/// The pid and tid are kept as text, since 7 and "7" are the same.
 struct Thread {
     StringId pid;
     StringId tid;
-    TrackId track = TrackId::None; ///< of its host events, if it has any
-};
+    /// By role, so from the outermost to the innermost.
+    std::array<TrackId, kHostRoleCount> hostTracks{TrackId::None, TrackId::None, TrackId::None};
 
-enum class TrackRole : std::uint32_t { Thread, Async, StreamAnnotations, Stream, StreamSync };
+    [[nodiscard]] TrackId track(TrackRole role) const { return hostTracks[static_cast<std::size_t>(role)]; }
+};
 
 struct TraceTrack {
     TrackRole role;
@@ -108,6 +116,7 @@ struct Trace {
 
     [[nodiscard]] std::string_view text(StringId id) const { return events.strings[id]; }
     [[nodiscard]] const TraceTrack& trackOf(EventId event) const { return tracks[events.track[event]]; }
+    [[nodiscard]] const Thread& threadOf(EventId event) const { return threads[trackOf(event).thread]; }
     /// A begin's arguments include those of its end, which win.
     [[nodiscard]] std::vector<Argument> argumentsOf(EventId event) const;
 

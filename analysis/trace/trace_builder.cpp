@@ -35,6 +35,24 @@ constexpr auto kKnownCategories = std::to_array<KnownCategory>({
     {"cuda_sync", {}, EventKind::GpuSync},
 });
 
+TrackRole roleOf(EventKind kind)
+{
+    switch (kind) {
+    case EventKind::Annotation:
+        return TrackRole::Annotations;
+    case EventKind::PythonFrame:
+        return TrackRole::Python;
+    case EventKind::Async:
+        return TrackRole::Async;
+    case EventKind::GpuAnnotation:
+        return TrackRole::StreamAnnotations;
+    case EventKind::GpuSync:
+        return TrackRole::StreamSync;
+    default:
+        return isGpuWork(kind) ? TrackRole::Stream : TrackRole::Calls;
+    }
+}
+
 std::uint64_t pairKey(StringId first, StringId second)
 {
     return (std::uint64_t{indexOf(first)} << 32) | indexOf(second);
@@ -161,21 +179,19 @@ ThreadId TraceBuilder::threadOf(StringId pid, StringId tid)
 
 TrackId TraceBuilder::trackOf(EventKind kind, EventId event, ThreadId thread, StringId stream)
 {
-    auto& [pid, tid, hostTrack] = m_trace.threads[thread];
-    if (kind == EventKind::Async) {
-        return trackOf({TrackRole::Async, pid, m_trace.category[event], thread});
+    auto& [pid, tid, hostTracks] = m_trace.threads[thread];
+    const TrackRole role = roleOf(kind);
+    if (role == TrackRole::Async) {
+        return trackOf({role, pid, m_trace.category[event], thread});
     }
-    if (kind < EventKind::GpuAnnotation) {
-        if (hostTrack == TrackId::None) {
-            hostTrack = trackOf({TrackRole::Thread, pid, tid, thread});
-        }
-        return hostTrack;
+    if (role > TrackRole::Async) {
+        return trackOf({role, pid, stream == StringId::None ? streamNamedBy(thread) : stream, thread});
     }
-    TrackRole role = TrackRole::Stream;
-    if (!isGpuWork(kind)) {
-        role = kind == EventKind::GpuSync ? TrackRole::StreamSync : TrackRole::StreamAnnotations;
+    TrackId& track = hostTracks[static_cast<std::size_t>(role)];
+    if (track == TrackId::None) {
+        track = trackOf({role, pid, tid, thread});
     }
-    return trackOf({role, pid, stream == StringId::None ? streamNamedBy(thread) : stream, thread});
+    return track;
 }
 
 TrackId TraceBuilder::trackOf(const TraceTrack& track)

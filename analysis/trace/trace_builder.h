@@ -87,7 +87,7 @@ private:
     std::vector<Category> m_categories; ///< by the StringId of the name in the file
     std::unordered_map<std::uint64_t, ThreadId> m_threads;
     ThreadId m_lastThread = ThreadId::None;
-    std::array<std::unordered_map<std::uint64_t, TrackId>, 5> m_tracks; ///< by TrackRole
+    std::array<std::unordered_map<std::uint64_t, TrackId>, kRoleCount> m_tracks; ///< by TrackRole
 
     Column<Half> m_halves;
     Column<Half> m_asyncHalves;

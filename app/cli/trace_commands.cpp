@@ -76,7 +76,9 @@ Json summaryFields(const OpenedTrace& opened)
 
 std::string summaryText(const TraceAnalysis& analysis)
 {
-    std::string text = printable(verdictOf(analysis)) + "\n\n";
+    const Verdict verdict = verdictOf(analysis);
+    std::string text = fmt::format("{}\n{}{}\n", printable(verdict.headline), verdict.explanation,
+                                   verdict.explanation.empty() ? "" : "\n");
     const auto addLine = [&](std::string_view label, std::string_view value, std::string_view note) {
         text += fmt::format("{:<24}{:>12}  {}\n", label, value, note);
     };

@@ -48,7 +48,13 @@ SummaryPage::SummaryPage(const Theme& theme, TraceDocument& document)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* content = new QWidget;
     QVBoxLayout* layout = makeColumn(content, {12, {24, 16, 24, 16}});
-    layout->addWidget(makeWrappedLabel(toShown(verdictOf(*document.analysis())), "title"));
+    const Verdict verdict = verdictOf(*document.analysis());
+    QVBoxLayout* words = makeColumn(nullptr, {4});
+    words->addWidget(makeWrappedLabel(toShown(verdict.headline), "title"));
+    if (!verdict.explanation.empty()) {
+        words->addWidget(makeWrappedLabel(toShown(verdict.explanation), "muted"));
+    }
+    layout->addLayout(words);
     addFigures(*layout);
     addNotices(*layout, Severity::Warning);
     addCharts(*layout);

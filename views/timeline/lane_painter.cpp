@@ -14,7 +14,9 @@ constexpr int kSliceHeight = kLaneHeight - 1;
 constexpr double kSeparateFrom = 4;
 constexpr int kLabelPadding = 4;
 constexpr int kNarrowestLabel = 32;
-constexpr int kLabelStep = 16;
+constexpr int kLabelStep = 8;
+/// In less room than this, the start of a name says more than both of its ends.
+constexpr int kBothEndsFrom = 112;
 constexpr std::size_t kMostLabels = 16384;
 
 } // namespace
@@ -115,11 +117,12 @@ void LanePainter::paintLabel(QPainter& painter, const QRectF& rect, SliceId slic
     QStaticText& label = entry->second;
     if (isNew) {
         const std::string_view text = m_tracks.slices->strings[name];
-        // No letter is under three pixels wide, so more than this need not be measured.
+        // No letter is under three pixels wide, so this much of either end is enough to measure.
         const QString candidate = toShown(m_tracks.abbreviate != nullptr ? m_tracks.abbreviate(text) : text,
-                                          static_cast<std::size_t>(room / 3));
+                                          static_cast<std::size_t>(room * 2 / 3));
         label.setTextFormat(Qt::PlainText);
-        label.setText(painter.fontMetrics().elidedText(candidate, Qt::ElideMiddle, room));
+        label.setText(
+            painter.fontMetrics().elidedText(candidate, room < kBothEndsFrom ? Qt::ElideRight : Qt::ElideMiddle, room));
     }
     painter.setPen(colour);
     painter.drawStaticText(QPointF(rect.left() + kLabelPadding, rect.top() + 2), label);

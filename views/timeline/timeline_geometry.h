@@ -8,7 +8,7 @@
 
 namespace assay {
 
-inline constexpr int kHeaderWidth = 184;
+inline constexpr int kHeaderWidth = 196;
 inline constexpr int kPinWidth = 24;
 
 struct TimelineGeometry {

@@ -89,9 +89,10 @@ void TimelineView::showTrack(TrackId track, std::size_t lane)
     }
     if (const std::optional<TrackRow> row = m_rows.of(track); row && !row->isPinned) {
         const int top = row->laneTop(lane);
-        const int above = m_rows.scrollTop() + (2 * kLaneHeight) - top;
-        const int below = top + (2 * kLaneHeight) - viewport()->height();
-        verticalScrollBar()->setValue(verticalScrollBar()->value() + (above > 0 ? -above : std::max(0, below)));
+        if (top < m_rows.scrollTop() || top + kLaneHeight > viewport()->height()) {
+            const int middle = (m_rows.scrollTop() + viewport()->height()) / 2;
+            verticalScrollBar()->setValue(verticalScrollBar()->value() + top - middle);
+        }
     }
 }
 

@@ -30,7 +30,7 @@ SliceId Tracks::neighbour(SliceId slice, int steps) const
 std::vector<SliceId> Tracks::stackAt(TrackId track, Nanoseconds timeNs) const
 {
     std::vector<SliceId> stack;
-    for (const Lane& lane : (*this)[track].lanes) {
+    for (const Lane& lane : lanesOf(track)) {
         if (const SliceId slice = lane.at(timeNs); slice != SliceId::None) {
             stack.push_back(slice);
         }

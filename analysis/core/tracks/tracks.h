@@ -61,6 +61,12 @@ struct Tracks {
 
     [[nodiscard]] const Track& operator[](TrackId id) const { return tracks[indexOf(id)]; }
 
+    /// None has none.
+    [[nodiscard]] std::span<const Lane> lanesOf(TrackId id) const
+    {
+        return id == TrackId::None ? std::span<const Lane>() : (*this)[id].lanes;
+    }
+
     /// Where a slice is drawn; nothing for a row that is not.
     [[nodiscard]] std::optional<LanePosition> locate(SliceId slice) const;
     /// The slice `steps` further along its lane, if there is one.

@@ -9,18 +9,20 @@ namespace assay::trace {
 
 namespace {
 
-EventId hostActivityDuring(const TraceAnalysis& analysis, TrackId thread, Interval gap)
+EventId hostActivityDuring(const TraceAnalysis& analysis, const Thread& thread, Interval gap)
 {
     const Slices& events = analysis.trace->events;
     const Nanoseconds halfNs = gap.length() - (gap.length() / 2);
     EventId best = EventId::None;
     Nanoseconds bestNs = 1;
-    for (const Lane& lane : (*analysis.tracks)[thread].lanes) { // outermost first
-        const EventId slice = lane.mostOverlapping(gap);
-        const Nanoseconds sharedNs = slice == EventId::None ? 0 : events.span(slice).clippedTo(gap).length();
-        if (sharedNs >= std::min(bestNs, halfNs)) {
-            best = slice;
-            bestNs = sharedNs;
+    for (const TrackId track : thread.hostTracks) {
+        for (const Lane& lane : analysis.tracks->lanesOf(track)) { // outermost first
+            const EventId slice = lane.mostOverlapping(gap);
+            const Nanoseconds sharedNs = slice == EventId::None ? 0 : events.span(slice).clippedTo(gap).length();
+            if (sharedNs >= std::min(bestNs, halfNs)) {
+                best = slice;
+                bestNs = sharedNs;
+            }
         }
     }
     return best;
@@ -37,7 +39,7 @@ void explain(const TraceAnalysis& analysis, IdleGap& gap)
     }
     gap.next = *next;
     if (const EventId launch = analysis.tree.parent[gap.next]; launch != EventId::None) {
-        gap.hostActivity = hostActivityDuring(analysis, events.track[launch], gap.span);
+        gap.hostActivity = hostActivityDuring(analysis, analysis.trace->threadOf(launch), gap.span);
     }
 }
 

@@ -91,8 +91,9 @@ bool Scope::includesLaunch(const Trace& trace, EventId launch) const
     if (!m_time.contains(trace.events.startNs[launch]) && trace.events.span(launch) != m_time) {
         return false;
     }
-    return m_kind == Kind::LaunchedByThread ? trace.events.track[launch] == m_track
-                                            : trace.trackOf(launch).pid == trace.tracks[m_track].pid;
+    const TraceTrack& launcher = trace.trackOf(launch);
+    const TraceTrack& own = trace.tracks[m_track];
+    return m_kind == Kind::LaunchedByThread ? launcher.thread == own.thread : launcher.pid == own.pid;
 }
 
 Result<EventId> findAnnotation(const TraceAnalysis& analysis, std::string_view name)

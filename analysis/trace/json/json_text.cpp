@@ -17,13 +17,6 @@ struct Decimal {
     std::int64_t exponent = 0;
 };
 
-bool takePrefix(std::string_view& text, char prefix)
-{
-    const bool found = text.starts_with(prefix);
-    text.remove_prefix(found ? 1 : 0);
-    return found;
-}
-
 std::string_view takeDigits(std::string_view& text)
 {
     const std::string_view digits(text.begin(), std::ranges::find_if_not(text, isDigit));
@@ -35,18 +28,18 @@ std::optional<Decimal> toDecimal(std::string_view text)
 {
     constexpr std::int64_t kHugeExponent = 1'000'000'000;
 
-    Decimal decimal{.isNegative = takePrefix(text, '-'), .whole = takeDigits(text)};
+    Decimal decimal{.isNegative = removePrefix(text, "-"), .whole = takeDigits(text)};
     if (decimal.whole.empty() || (decimal.whole.size() > 1 && decimal.whole.front() == '0')) {
         return std::nullopt;
     }
-    if (takePrefix(text, '.')) {
+    if (removePrefix(text, ".")) {
         decimal.fraction = takeDigits(text);
         if (decimal.fraction.empty()) {
             return std::nullopt;
         }
     }
-    if (takePrefix(text, 'e') || takePrefix(text, 'E')) {
-        const bool isNegative = !takePrefix(text, '+') && takePrefix(text, '-');
+    if (removePrefix(text, "e") || removePrefix(text, "E")) {
+        const bool isNegative = !removePrefix(text, "+") && removePrefix(text, "-");
         const std::string_view digits = takeDigits(text);
         if (digits.empty()) {
             return std::nullopt;

@@ -1,0 +1,15 @@
+include(GNUInstallDirs)
+install(TARGETS assay assay-cli)
+install(DIRECTORY ../resources/example DESTINATION share/assay)
+install(FILES ../LICENSE ../README.md ../docs/credits.md DESTINATION share/doc/assay)
+install(FILES /usr/share/doc/bootstrap-icons/copyright DESTINATION share/doc/assay RENAME bootstrap-icons.copyright
+    OPTIONAL)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Assay maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Workbench for GPU traces")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-inter, fonts-dejavu-core")
+include(CPack)

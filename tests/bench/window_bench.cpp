@@ -1,0 +1,138 @@
+// Times the real window, offscreen at 1920 x 1080, on one trace: opening it, frames while panning at each zoom, and
+// each query from the key or click to its answer on screen.
+//
+//     assay-bench TRACE
+#include "analysis/core/text.h"
+#include "tests/support/scratch.h"
+#include "tests/support/workbench.h"
+
+#include <QHeaderView>
+#include <QScrollBar>
+#include <QTableView>
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <sys/resource.h>
+
+namespace assay::test {
+
+namespace {
+
+constexpr int kFramesPerZoom = 120;
+constexpr double kFrameBudgetMs = 16;
+constexpr double kAnswerBudgetMs = 200;
+
+double millisecondsOf(const std::function<void()>& action)
+{
+    QElapsedTimer timer;
+    timer.start();
+    action();
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+void report(std::string_view what, double milliseconds, double budgetMs)
+{
+    std::cout << fmt::format("{:<46}{:>8.1f} ms  {:>5.2f} of {:.0f} ms\n", what, milliseconds, milliseconds / budgetMs,
+                             budgetMs);
+}
+
+/// Each frame moves by 2 % of the view, at the top of the tracks and scrolled into the deep ones.
+void timeFrames(Workbench& workbench)
+{
+    TimelineView& view = workbench.timeline();
+    QWidget& canvas = *view.viewport();
+    const auto turnWheel = [&](int eighths, Qt::KeyboardModifier modifier) {
+        const QPoint at = canvas.rect().center();
+        QWheelEvent event(at, canvas.mapToGlobal(at), {}, {0, eighths}, Qt::NoButton, modifier, Qt::NoScrollPhase,
+                          false);
+        QApplication::sendEvent(&canvas, &event);
+    };
+    turnWheel(120, Qt::ControlModifier); // room to pan
+    for (Interval shown = view.timelineGeometry().scale.view; shown.length() > kMicrosecond;
+         shown = view.timelineGeometry().scale.view) {
+        std::vector<double> frames;
+        for (int frame = 0; frame < kFramesPerZoom; ++frame) {
+            view.verticalScrollBar()->setValue(
+                frame < kFramesPerZoom / 2 ? 0 : std::min(800, view.verticalScrollBar()->maximum()));
+            const bool isFirstZoom = shown.length() > view.timelineGeometry().tracks.extent.length() / 2;
+            turnWheel(frame / (isFirstZoom ? 6 : kFramesPerZoom / 2) % 2 == 0 ? -24 : 24, Qt::ShiftModifier);
+            frames.push_back(millisecondsOf([] { QCoreApplication::processEvents(); }));
+        }
+        std::ranges::sort(frames);
+        report("95th percentile frame, showing " + formatDuration(shown.length()), frames[kFramesPerZoom * 95 / 100],
+               kFrameBudgetMs);
+        turnWheel(600, Qt::ControlModifier);
+    }
+    view.verticalScrollBar()->setValue(0);
+    workbench.press(Qt::Key_Home);
+}
+
+void timeQueries(Workbench& workbench)
+{
+    const auto time = [&](std::string_view what, const std::function<void()>& action) {
+        report(what, millisecondsOf([&] {
+                   action();
+                   workbench.settle();
+               }),
+               kAnswerBudgetMs);
+    };
+    SliceSearch& search = workbench.document().search();
+    for (const std::string text : {"gemm", "BFloat16", "524077", "e"}) {
+        time("Search for " + text, [&] { search.setText(QString::fromStdString(text)); });
+    }
+    time("Step through " + search.status().toStdString(), [&] { search.step(true); });
+    search.setText({});
+    workbench.press(Qt::Key_Escape);
+    workbench.press(Qt::Key_Home);
+    time("Range table: all time, all tracks", [&] { workbench.press(Qt::Key_R); });
+    time("Idle gaps", [&] { workbench.press(Qt::Key_G, Qt::ControlModifier); });
+    time("Kernels page", [&] { workbench.press(Qt::Key_3, Qt::ControlModifier); });
+
+    const auto sortBy = [&](const QString& table, int column) {
+        workbench.find<QTableView>(table).horizontalHeader()->setSortIndicator(column, Qt::DescendingOrder);
+    };
+    if (workbench.shows("call")) {
+        auto& kernels = workbench.find<QTableView>("Kernel summary");
+        time("Sort kernels by calls",
+             [&] { sortBy("Kernel summary", kernels.model()->headerData(5, Qt::Horizontal) == "Calls" ? 5 : 4); });
+        time("List the calls of the commonest", [&] { kernels.selectRow(0); });
+        time(fmt::format("Sort its {} calls", workbench.find<QTableView>("Calls").model()->rowCount()),
+             [&] { sortBy("Calls", 1); });
+    }
+}
+
+int run(const std::filesystem::path& trace)
+{
+    const Scratch scratch;
+    Workbench workbench({1920, 1080}, false);
+    workbench.services.firstPage = "timeline";
+    const double openMs = millisecondsOf([&] { workbench.open(trace); });
+    if (const std::optional<Diagnostic>& error = workbench.window.sources().current()->error) {
+        std::cerr << describe(*error) << '\n';
+        return 1;
+    }
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::cout << fmt::format("{:<46}{:>8.1f} ms  {} MiB\n", "Open, to the timeline's first frame", openMs,
+                             usage.ru_maxrss / 1024);
+    timeFrames(workbench);
+    timeQueries(workbench);
+    return 0;
+}
+
+} // namespace
+
+} // namespace assay::test
+
+int main(int argc, char** argv)
+try {
+    if (argc != 2) {
+        std::cerr << "usage: assay-bench TRACE\n";
+        return 2;
+    }
+    return assay::test::run(argv[1]);
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

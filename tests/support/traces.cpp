@@ -1,0 +1,107 @@
+#include "tests/support/traces.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace assay::test {
+
+namespace {
+
+class MemorySource : public ByteSource {
+public:
+    explicit MemorySource(std::string_view text)
+        : m_text(text)
+    {
+    }
+
+    Result<std::size_t> read(std::span<char> out) override
+    {
+        const std::size_t count = m_text.copy(out.data(), out.size());
+        m_text.remove_prefix(count);
+        return count;
+    }
+
+private:
+    std::string_view m_text;
+};
+
+} // namespace
+
+TraceText& TraceText::raw(std::string json)
+{
+    m_events.push_back(std::move(json));
+    return *this;
+}
+
+TraceText& TraceText::host(std::string_view category, std::string_view name, double start, double duration, int tid,
+                           std::string_view args)
+{
+    return raw(fmt::format(R"({{"ph":"X","cat":"{}","name":"{}","pid":100,"tid":{},"ts":{},"dur":{},"args":{{{}}}}})",
+                           category, name, tid, start, duration, args));
+}
+
+TraceText& TraceText::op(std::string_view name, double start, double duration, int tid)
+{
+    return host("cpu_op", name, start, duration, tid);
+}
+
+TraceText& TraceText::launch(double start, int correlation, int tid)
+{
+    return host("cuda_runtime", "cudaLaunchKernel", start, 1, tid, fmt::format(R"("correlation":{})", correlation));
+}
+
+TraceText& TraceText::gpu(std::string_view category, std::string_view name, double start, double duration,
+                          int correlation, int stream, int device)
+{
+    return raw(fmt::format(R"({{"ph":"X","cat":"{}","name":"{}","pid":{},"tid":{},"ts":{},"dur":{},)"
+                           R"("args":{{"stream":{},"correlation":{}}}}})",
+                           category, name, device, stream, start, duration, stream, correlation));
+}
+
+TraceText& TraceText::kernel(std::string_view name, double start, double duration, int correlation, int stream,
+                             int device)
+{
+    return gpu("kernel", name, start, duration, correlation, stream, device);
+}
+
+std::string TraceText::json() const
+{
+    return fmt::format("{{\"traceEvents\":[\n{}\n]}}", fmt::join(m_events, ",\n"));
+}
+
+trace::AnalysisPtr TraceText::analyse() const
+{
+    return analyseText(json());
+}
+
+Result<trace::Trace> readText(std::string_view text, std::size_t blockBytes)
+{
+    MemorySource source(text);
+    return trace::readJsonTrace(source, "test.json", [] { return Result<>(); }, blockBytes);
+}
+
+trace::AnalysisPtr analyseText(std::string_view text)
+{
+    return trace::analyse(std::make_shared<const trace::Trace>(readText(text).value()), "test.json").value();
+}
+
+std::string rulesOf(std::span<const Diagnostic> diagnostics)
+{
+    std::set<std::string> rules;
+    std::ranges::transform(diagnostics, std::inserter(rules, rules.end()), &Diagnostic::rule);
+    return fmt::format("{}", fmt::join(rules, ","));
+}
+
+std::vector<std::string> columnOf(const Table& table, std::string_view name)
+{
+    const auto column =
+        std::ranges::find(table.columns, name, [](const TableColumn& each) { return each.heading.name; });
+    std::vector<std::string> texts;
+    for (std::size_t row = 0; column != table.columns.end() && row < table.rowCount; ++row) {
+        texts.push_back(exactText(column->cell(row), column->heading.unit));
+    }
+    return texts;
+}
+
+} // namespace assay::test
