@@ -106,6 +106,19 @@ void TimelineState::setCollapsed(const std::string& key, bool isCollapsed)
     }
 }
 
+void TimelineState::toggleAllGroups()
+{
+    std::size_t expanded = 0;
+    for (const TrackGroup& group : tracks().groups) {
+        expanded += m_stored.collapsed.erase(group.key);
+    }
+    if (expanded == 0) {
+        std::ranges::transform(tracks().groups, std::inserter(m_stored.collapsed, m_stored.collapsed.end()),
+                               &TrackGroup::key);
+    }
+    Q_EMIT rowsChanged();
+}
+
 void TimelineState::setTrackFilter(const QString& filter)
 {
     if (filter != m_trackFilter) {

@@ -1,6 +1,6 @@
 """Run clang-format, clang-tidy, mypy and shellcheck. Call it through `./dev lint`.
 
-clang-tidy takes about ten seconds a file, so it sees only what has changed since it last passed. The record of those
+clang-tidy takes several seconds a file, so it sees only what has changed since it last passed. The record of those
 passes, .ci/tidy-passed.txt, is committed: a fresh clone then checks exactly the code that nobody has checked yet.
 """
 
@@ -38,7 +38,7 @@ def tidy_units() -> dict[str, str]:
     lone_headers = [header for header in files("*.h") if header.removesuffix(".h") + ".cpp" not in sources]
     units = {}
     for unit in sources + lone_headers:
-        parts = [ROOT / ".clang-tidy", ROOT / unit, (ROOT / unit).with_suffix(".h")]
+        parts = [ROOT / ".clang-tidy", ROOT / Path(unit).parts[0] / ".clang-tidy", ROOT / unit, (ROOT / unit).with_suffix(".h")]
         digest = hashlib.sha256(b"".join(part.read_bytes() for part in parts if part.exists())).hexdigest()
         units[unit] = f"{digest[:16]} {unit}"
     return units

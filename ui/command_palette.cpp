@@ -1,5 +1,6 @@
 #include "ui/command_palette.h"
 
+#include "views/page_stack.h"
 #include "views/picker.h"
 
 #include <QAction>
@@ -9,27 +10,52 @@ namespace assay {
 
 namespace {
 
+/// The stack on screen, and its page, that holds `widget`.
+std::optional<std::pair<PageStack*, QString>> pageOf(const QWidget& window, const QWidget* widget)
+{
+    for (PageStack* stack : window.findChildren<PageStack*>()) {
+        for (const Page& page : stack->pages()) {
+            if (stack->isVisible() && page.widget->isAncestorOf(widget)) {
+                return std::pair(stack, page.id);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+bool offersCommands(const QWidget& window, const QWidget* owner)
+{
+    // Of several tables' commands, only those of the one with focus make sense.
+    return owner->inherits("QAbstractItemView") ? owner->hasFocus() : owner->isVisible() || pageOf(window, owner);
+}
+
+/// Brings the command's page to the front first.
+void run(const QWidget& window, QAction& command)
+{
+    auto* owner = qobject_cast<QWidget*>(command.parent());
+    if (const auto page = pageOf(window, owner)) {
+        page->first->showPage(page->second);
+        owner->setFocus();
+    }
+    command.trigger();
+}
+
 std::vector<Picker::Item> commandsOf(QWidget& window)
 {
     std::vector<Picker::Item> items;
     for (QWidget* owner : QList<QWidget*>{&window} + window.findChildren<QWidget*>()) {
         for (QAction* action : owner->actions()) {
-            const bool isListed = std::ranges::find(items, action->text(), &Picker::Item::title) != items.end();
-            if (action->parent() != owner || action->text().isEmpty() || !action->isEnabled() || !owner->isVisible() ||
-                isListed) {
+            if (action->parent() != owner || action->text().isEmpty() || !action->isEnabled() ||
+                !offersCommands(window, owner)) {
                 continue;
             }
             QStringList keys;
             for (const QKeySequence& key : action->shortcuts()) {
                 keys << key.toString(QKeySequence::NativeText);
             }
-            // Of several tables' commands, only those of the one with focus make sense.
-            if (owner->inherits("QAbstractItemView") && !owner->hasFocus()) {
-                continue;
-            }
-            items.push_back({action->text(), keys.join("   or   "), [action = QPointer(action)] {
-                                 if (action) {
-                                     action->trigger();
+            items.push_back({action->text(), keys.join("   or   "), [&window, command = QPointer(action)] {
+                                 if (command) {
+                                     run(window, *command);
                                  }
                              }});
         }

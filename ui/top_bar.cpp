@@ -68,7 +68,7 @@ void TopBar::setUpSearch(const Theme& theme)
         }
     });
 
-    addCommand(this, "Search", {QKeySequence::Find, Qt::Key_Slash}, [this] {
+    addCommand(this, "Search", {Qt::CTRL | Qt::Key_F, Qt::Key_Slash}, [this] {
         m_search->setFocus();
         m_search->selectAll();
     });

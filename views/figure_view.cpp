@@ -143,8 +143,9 @@ QChart* makeChart(const Theme& theme, const Figure& figure, QAbstractBarSeries* 
 
 } // namespace
 
-FigureView::FigureView(const Theme& theme, JobRunner& jobs, const QString& name)
+FigureView::FigureView(const Theme& theme, JobRunner& jobs, Selection& selection, const QString& name)
     : m_theme(theme)
+    , m_selection(selection)
     , m_title(makeShrinkingLabel({}, "heading"))
     , m_chart(new QChartView)
     , m_table(new DataTable(theme, jobs, name, DataTable::Toolbar::None))
@@ -167,8 +168,8 @@ FigureView::FigureView(const Theme& theme, JobRunner& jobs, const QString& name)
     layout->addWidget(body, 1);
 
     connect(asTable, &QAction::toggled, body, &QStackedWidget::setCurrentIndex);
-    connect(m_table, &DataTable::rowChosen, this, &FigureView::categoryChosen);
-    connect(m_table, &DataTable::rowActivated, this, &FigureView::categoryActivated);
+    connect(m_table, &DataTable::rowChosen, this, [this](std::size_t row) { follow(row, false); });
+    connect(m_table, &DataTable::rowActivated, this, [this](std::size_t row) { follow(row, true); });
     connect(&theme, &Theme::changed, this, &FigureView::redraw);
 }
 
@@ -205,6 +206,17 @@ void FigureView::resizeEvent(QResizeEvent* event)
     }
 }
 
+void FigureView::follow(std::size_t category, bool reveals)
+{
+    if (category >= m_figure.slices.size() || m_figure.slices[category] == SliceId::None) {
+        return;
+    }
+    m_selection.select(m_figure.slices[category]);
+    if (reveals) {
+        m_selection.reveal(m_figure.slices[category]);
+    }
+}
+
 void FigureView::redraw()
 {
     m_isStale = !isVisible();
@@ -213,10 +225,9 @@ void FigureView::redraw()
     }
     QAbstractBarSeries* bars = makeBars(m_theme, m_figure);
     const auto category = [this](int position) { return categoryAt(m_figure, static_cast<std::size_t>(position)); };
-    connect(bars, &QAbstractBarSeries::clicked, this,
-            [=, this](int position) { Q_EMIT categoryChosen(category(position)); });
+    connect(bars, &QAbstractBarSeries::clicked, this, [=, this](int position) { follow(category(position), false); });
     connect(bars, &QAbstractBarSeries::doubleClicked, this,
-            [=, this](int position) { Q_EMIT categoryActivated(category(position)); });
+            [=, this](int position) { follow(category(position), true); });
     connect(bars, &QAbstractBarSeries::hovered, this, [=, this](bool isOver, int position, const QBarSet* set) {
         const QString text = QString("%1\n%2: %3%4")
                                  .arg(toShown(m_figure.categories[category(position)], 300), set->label(),

@@ -12,15 +12,12 @@ class FigureView : public QWidget, public Exporter {
     Q_OBJECT
 
 public:
-    FigureView(const Theme& theme, JobRunner& jobs, const QString& name);
+    /// Clicking a bar selects the slice that it leads to, and double-clicking reveals that.
+    FigureView(const Theme& theme, JobRunner& jobs, Selection& selection, const QString& name);
 
     void setFigure(Figure figure);
 
     [[nodiscard]] std::vector<Export> exports() override;
-
-Q_SIGNALS:
-    void categoryChosen(std::size_t category);
-    void categoryActivated(std::size_t category);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -29,8 +26,10 @@ protected:
 private:
     /// A hidden view puts this off until it is shown.
     void redraw();
+    void follow(std::size_t category, bool reveals);
 
     const Theme& m_theme;
+    Selection& m_selection;
     Figure m_figure;
     QLabel* m_title;
     QChartView* m_chart;

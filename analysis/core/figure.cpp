@@ -20,7 +20,7 @@ Table tableOf(const Figure& figure)
     return table;
 }
 
-Figure durationHistogram(std::span<const Nanoseconds> durationsNs, Series colour)
+Figure durationHistogram(const Slices& slices, std::span<const SliceId> members, Series colour)
 {
     constexpr Nanoseconds kMostBins = 40;
 
@@ -29,6 +29,8 @@ Figure durationHistogram(std::span<const Nanoseconds> durationsNs, Series colour
                   .categoryAxis = "Duration (µs)",
                   .valueAxis = "Calls",
                   .valueUnit = Unit::Count};
+    std::vector<Nanoseconds> durationsNs(members.size());
+    std::ranges::transform(members, durationsNs.begin(), [&](SliceId slice) { return slices.durationNs[slice]; });
     if (durationsNs.empty()) {
         return figure;
     }
@@ -40,8 +42,11 @@ Figure durationHistogram(std::span<const Nanoseconds> durationsNs, Series colour
     };
 
     std::vector<double> counts(binOf(greatestNs) + 1);
-    for (const Nanoseconds durationNs : durationsNs) {
-        ++counts[binOf(durationNs)];
+    figure.slices.resize(counts.size(), SliceId::None);
+    for (std::size_t at = 0; at < members.size(); ++at) {
+        if (const std::size_t bin = binOf(durationsNs[at]); ++counts[bin] == 1) {
+            figure.slices[bin] = members[at];
+        }
     }
     Nanoseconds edgeNs = leastNs;
     while (figure.categories.size() < counts.size()) {

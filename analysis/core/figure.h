@@ -3,6 +3,7 @@
 
 #include "analysis/core/series.h"
 #include "analysis/core/table.h"
+#include "analysis/core/tracks/slices.h"
 
 #include <optional>
 #include <span>
@@ -31,6 +32,7 @@ struct Figure {
     Unit valueUnit = Unit::Percent;
     std::optional<double> valueLimit; ///< the end of the value axis, where it has a natural one
     std::vector<std::string> categories;
+    std::vector<SliceId> slices; ///< what each category leads to, or None; empty if none does
     std::vector<FigureSeries> series;
     std::pair<double, double> binRange;
 };
@@ -38,7 +40,7 @@ struct Figure {
 /// The same numbers, for those who cannot see or do not trust a picture.
 [[nodiscard]] Table tableOf(const Figure& figure);
 
-/// Up to 40 equal bins that span the durations.
-[[nodiscard]] Figure durationHistogram(std::span<const Nanoseconds> durationsNs, Series colour);
+/// Up to 40 equal bins that span the durations of `members`. A bin leads to its first slice.
+[[nodiscard]] Figure durationHistogram(const Slices& slices, std::span<const SliceId> members, Series colour);
 
 } // namespace assay

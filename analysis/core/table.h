@@ -63,7 +63,7 @@ public:
 
     /// `valueOf` is a member of Row or a function of one. Text that it returns must live as long as the table.
     template <typename ValueOf>
-    void add(Heading heading, ValueOf valueOf)
+    void add(Heading heading, const ValueOf& valueOf)
     {
         m_table.columns.push_back({std::move(heading), [rows = m_rows, valueOf](std::size_t row) {
                                        return Cell(std::invoke(valueOf, (*rows)[row]));

@@ -48,12 +48,11 @@ void keepMatching(const Table& table, const std::string& filter, std::vector<std
     for (const std::string_view word : split(words, ' ')) {
         std::vector<bool> rowMatches(table.rowCount);
         for (const DistinctTexts& column : columns) {
-            std::vector<bool> textMatches;
-            for (const std::string_view text : column.texts) {
-                textMatches.push_back(containsIgnoringCase(text, word));
-            }
+            std::vector<char> textMatches(column.texts.size());
+            std::ranges::transform(column.texts, textMatches.begin(),
+                                   [word](std::string_view text) { return containsIgnoringCase(text, word); });
             for (const std::uint32_t row : rows) {
-                if (column.ofRow[row] != kNoRow && textMatches[column.ofRow[row]]) {
+                if (column.ofRow[row] != kNoRow && textMatches[column.ofRow[row]] != 0) {
                     rowMatches[row] = true;
                 }
             }

@@ -39,7 +39,7 @@ Result<AnalysisPtr> analyse(std::shared_ptr<const Trace> trace, const std::files
                             const Progress& progress)
 {
     progress.report("Indexing");
-    const auto result = std::make_shared<TraceAnalysis>(TraceAnalysis{.file = file, .trace = std::move(trace)});
+    auto result = std::make_shared<TraceAnalysis>(TraceAnalysis{.file = file, .trace = std::move(trace)});
     TraceAnalysis& analysis = *result;
     const Trace& source = *analysis.trace;
 

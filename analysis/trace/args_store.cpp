@@ -31,6 +31,7 @@ void ArgsEncoder::clear()
 {
     m_dictionary.clear();
     m_lastInteger.clear();
+    std::ranges::for_each(m_lastKeys, &std::vector<std::uint32_t>::clear);
     m_records.clear();
     m_eventCount = 0;
 }
@@ -65,8 +66,13 @@ public:
     /// Calls `onText(key, value)` or `onInteger(key, value)` for each argument of the next event.
     void next(const auto& onText, const auto& onInteger)
     {
-        for (std::uint64_t left = take(); left > 0; --left) {
-            const std::uint64_t key = take();
+        const std::uint64_t header = take();
+        std::vector<std::uint32_t>& keys = m_lastKeys[(header >> 1) % ArgsEncoder::kKeyLists];
+        if ((header & 1) != 0) {
+            keys.resize(header >> 1);
+            std::ranges::generate(keys, [this] { return static_cast<std::uint32_t>(take()); });
+        }
+        for (const std::size_t key : keys) {
             const std::uint64_t value = take();
             if ((value & 1) != 0) {
                 onText(key, value >> 1);
@@ -94,6 +100,7 @@ private:
     std::string m_dictionary;
     std::vector<std::string_view> m_entries;
     std::vector<std::int64_t> m_lastInteger;
+    ArgsEncoder::KeyLists m_lastKeys;
     const std::uint8_t* m_at;
     std::size_t m_nextEvent;
     std::size_t m_endEvent;
@@ -128,6 +135,10 @@ void ArgsStore::flagMatches(std::string_view text, Column<std::uint8_t, SliceId>
         if (progress.isCancelled()) {
             return;
         }
+        const std::span ofBlock(flags.data() + m_blocks[block].firstEvent, m_blocks[block].eventCount);
+        if (std::ranges::find(ofBlock, 0) == ofBlock.end()) {
+            return;
+        }
         Decoder decoder(*this, m_blocks[block]);
         const std::string lower = lowerCased(decoder.dictionary());
         const bool anyEntryMatches = hasNeedle(lower);
@@ -158,7 +169,7 @@ ArgsStore::Reader::Reader(const ArgsStore& store)
 
 ArgsStore::Reader::~Reader() = default;
 
-std::vector<Argument> ArgsStore::Reader::of(SliceId event)
+const std::vector<std::string_view>& ArgsStore::Reader::seek(SliceId event)
 {
     const std::size_t row = indexOf(event);
     if (!m_decoder || row < m_decoder->nextEvent() || row >= m_decoder->endEvent()) {
@@ -169,15 +180,30 @@ std::vector<Argument> ArgsStore::Reader::of(SliceId event)
     while (m_decoder->nextEvent() < row) {
         m_decoder->next([](auto...) {}, [](auto...) {});
     }
+    return entries;
+}
+
+void ArgsStore::Reader::forEachNumber(SliceId event, const std::function<void(std::string_view, double)>& visit)
+{
+    const std::vector<std::string_view>& entries = seek(event);
+    const auto onText = [&](std::size_t key, std::size_t value) {
+        if (const std::optional<double> number = toDouble(entries[value])) {
+            visit(entries[key], *number);
+        }
+    };
+    m_decoder->next(onText,
+                    [&](std::size_t key, std::int64_t value) { visit(entries[key], static_cast<double>(value)); });
+}
+
+std::vector<Argument> ArgsStore::Reader::of(SliceId event)
+{
+    const std::vector<std::string_view>& entries = seek(event);
     std::vector<Argument> found;
     m_decoder->next(
         [&](std::size_t key, std::size_t value) {
             found.push_back({textOf(entries[key]), std::string(entries[value])});
         },
         [&](std::size_t key, std::int64_t value) { found.push_back({textOf(entries[key]), std::to_string(value)}); });
-    if (found.size() < 2) {
-        return found;
-    }
     std::vector<Argument> arguments;
     mergeArguments(arguments, std::move(found));
     return arguments;

@@ -1,14 +1,16 @@
-// The arguments of every event, in about 15 bytes an event, decoded only when asked for.
+// The arguments of every event, in 10 to 20 bytes an event, decoded only when asked for.
 //
 // Events are stored in blocks of a few hundred. A block has a dictionary of the JSON texts of its keys and values,
-// compressed with LZ4, and a record per event: the number of arguments, then a varint for each key and each value.
-// An integer is stored as its difference from the last one under that key; anything else as a dictionary index.
+// compressed with LZ4, and a record of varints per event: the number of arguments, their keys unless those are the
+// same as in the last event that had as many, and the values. An integer is stored as its difference from the last one
+// under that key; anything else as a dictionary index.
 #pragma once
 
 #include "analysis/core/column.h"
 #include "analysis/core/ids.h"
 #include "analysis/core/progress.h"
 
+#include <array>
 #include <memory>
 
 namespace assay::trace {
@@ -29,23 +31,24 @@ public:
     /// `json` holds no line break. Returns its dictionary index.
     std::uint32_t define(std::string_view json);
 
-    /// Starts an event, to be followed by exactly `count` arguments.
-    void startEvent(std::size_t count)
+    /// Starts an event, to be followed by one value for each key.
+    void startEvent(std::span<const std::uint32_t> keys)
     {
+        std::vector<std::uint32_t>& last = m_lastKeys[keys.size() % kKeyLists];
+        const bool isNew = !std::ranges::equal(keys, last);
+        put((keys.size() << 1) | (isNew ? 1 : 0));
+        if (isNew) {
+            last.assign(keys.begin(), keys.end());
+            std::ranges::for_each(keys, [this](std::uint32_t key) { put(key); });
+        }
         ++m_eventCount;
-        put(count);
     }
 
-    void addText(std::uint32_t key, std::uint32_t value)
-    {
-        put(key);
-        put((std::uint64_t{value} << 1) | 1);
-    }
+    void addText(std::uint32_t value) { put((std::uint64_t{value} << 1) | 1); }
 
     void addInteger(std::uint32_t key, std::int64_t value)
     {
         const std::int64_t change = value - std::exchange(m_lastInteger[key], value);
-        put(key);
         put(static_cast<std::uint64_t>((change << 1) ^ (change >> 63)) << 1);
     }
 
@@ -55,6 +58,9 @@ public:
 
 private:
     friend class ArgsStore;
+
+    static constexpr std::size_t kKeyLists = 32;
+    using KeyLists = std::array<std::vector<std::uint32_t>, kKeyLists>;
 
     void put(std::uint64_t number)
     {
@@ -67,6 +73,7 @@ private:
     std::string m_dictionary;
     std::string m_packedDictionary;
     std::vector<std::int64_t> m_lastInteger; ///< per dictionary index
+    KeyLists m_lastKeys;
     Column<std::uint8_t> m_records;
     std::size_t m_eventCount = 0;
 };
@@ -109,8 +116,13 @@ public:
 
     /// In the order of the file; of a repeated key the last value wins.
     [[nodiscard]] std::vector<Argument> of(SliceId event);
+    /// Calls `visit(key, value)` for each argument that is a number. The key is still a JSON string.
+    void forEachNumber(SliceId event, const std::function<void(std::string_view, double)>& visit);
 
 private:
+    /// Moves to the event's record, and returns the dictionary of its block.
+    const std::vector<std::string_view>& seek(SliceId event);
+
     const ArgsStore& m_store;
     std::unique_ptr<Decoder> m_decoder;
 };

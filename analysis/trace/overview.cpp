@@ -12,6 +12,7 @@ namespace {
 
 /// Below this share of the window, a loss is not worth a sentence.
 constexpr double kNotablePercent = 1;
+constexpr std::size_t kMostDeviceBars = 64;
 
 double computingPercent(const Device& device)
 {
@@ -87,8 +88,12 @@ Figure breakdownFigure(const TraceAnalysis& analysis)
     for (const BreakdownPart& part : kBreakdownParts) {
         figure.series.push_back({std::string(part.name), part.colour});
     }
-    for (const Device& device : analysis.devices) {
+    if (analysis.devices.size() > kMostDeviceBars) {
+        figure.title += fmt::format(", first {} of {}", kMostDeviceBars, countOf(analysis.devices.size(), "device"));
+    }
+    for (const Device& device : std::span(analysis.devices).first(std::min(analysis.devices.size(), kMostDeviceBars))) {
         const Breakdown time = device.breakdown();
+        figure.slices.push_back(device.events[0]);
         figure.categories.push_back(deviceName(*analysis.trace, device.pid));
         for (std::size_t part = 0; part < kBreakdownParts.size(); ++part) {
             figure.series[part].values.push_back(percentOf(time.*kBreakdownParts[part].timeNs, time.totalNs));
@@ -116,6 +121,7 @@ Figure topKernelsFigure(const KernelGroups& groups, const KernelSummary& summary
             label += fmt::format(" · {}", parent.empty() ? "unlinked" : parent);
         }
         figure.categories.push_back(std::move(label));
+        figure.slices.push_back(row.longest);
         for (FigureSeries& series : figure.series) {
             const bool isOfSeries = analysis.tracks->series[row.longest] == series.colour;
             series.values.push_back(isOfSeries ? percentOf(row.stats.totalNs, summary.all.totalNs) : 0);

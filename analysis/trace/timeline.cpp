@@ -1,6 +1,7 @@
 #include "analysis/trace/timeline.h"
 
 #include "analysis/core/text.h"
+#include "analysis/trace/json/json_text.h"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -81,19 +82,21 @@ public:
     /// Each numeric argument of a counter event is a series.
     void addCounters()
     {
-        std::map<std::tuple<StringId, StringId, std::uint64_t, std::string>, std::vector<CounterSample>> series;
+        StringPool keys;
+        std::map<std::tuple<StringId, StringId, std::uint64_t, StringId>, std::vector<CounterSample>> series;
         ArgsStore::Reader arguments(m_trace.args);
-        for (const KeyedEvent& sample : m_trace.counters) {
-            for (auto& [key, json] : arguments.of(sample.event)) {
-                if (const std::optional<double> value = toDouble(json)) {
-                    series[{m_trace.threads[sample.thread].pid, m_trace.events.name[sample.event], sample.key,
-                            std::move(key)}]
-                        .push_back({m_trace.events.startNs[sample.event], *value});
-                }
-            }
+        const KeyedEvent* sample = nullptr;
+        const std::function<void(std::string_view, double)> add = [&](std::string_view key, double value) {
+            series[{m_trace.threads[sample->thread].pid, m_trace.events.name[sample->event], sample->key,
+                    keys.intern(key)}]
+                .push_back({m_trace.events.startNs[sample->event], value});
+        };
+        for (sample = m_trace.counters.begin(); sample != m_trace.counters.end(); ++sample) {
+            arguments.forEachNumber(sample->event, add);
         }
         for (auto& [identity, samples] : series) {
-            const auto& [pid, counter, id, key] = identity;
+            const auto& [pid, counter, id, keyId] = identity;
+            const std::string key = textOf(keys[keyId]);
             std::string name(m_trace.text(counter));
             name += id == 0 ? "" : fmt::format("[{}]", id);
             name += key == "value" || key == name ? "" : " " + key;

@@ -51,7 +51,7 @@ enum class EventKind : std::uint8_t {
 
 /// A host thread has up to three tracks. On one, its operators would lie under dozens of Python frames, and
 /// annotations, which begin in one frame and end in another, would break up the nesting.
-enum class TrackRole : std::uint32_t { Annotations, Python, Calls, Async, StreamAnnotations, Stream, StreamSync };
+enum class TrackRole : std::uint8_t { Annotations, Python, Calls, Async, StreamAnnotations, Stream, StreamSync };
 
 inline constexpr std::size_t kHostRoleCount = 3;
 inline constexpr std::size_t kRoleCount = 7;

@@ -179,7 +179,7 @@ ExitStatus printTable(const AnalysisPtr& analysis, const TableArguments& argumen
     }
     const Table table = sheetOf(analysis, *scope, arguments, output);
     if (!arguments.output.empty()) {
-        if (const Result<> saved = saveExport(arguments.output, toCsv(table), {analysis->file}); !saved) {
+        if (const Result<> saved = saveExport(arguments.output, toCsv(table), {arguments.path}); !saved) {
             return output.reject(saved.error());
         }
     }
@@ -206,8 +206,13 @@ Command tableCommand()
               {},
               {"--from", "--to"}},
              {"--per-stream", "gpu_timeline: one timeline for each stream", &arguments->timeline.perStream},
-             {"--all-events", "gpu_timeline: let the window span unlinked GPU events too",
-              &arguments->timeline.spansAllEvents},
+             {"--all-events",
+              "gpu_timeline: let the window span unlinked GPU events too",
+              &arguments->timeline.spansAllEvents,
+              "",
+              {},
+              {},
+              {"--from", "--to", "--annotation"}},
              {"--micro-idle",
               "gpu_timeline: split idle time at gaps of this many µs",
               &arguments->microIdle,

@@ -18,7 +18,7 @@ Result<LoadedTrace> loadTrace(const std::filesystem::path& path, bool usesCache,
         .map([](const OpenedTrace& opened) {
             const KernelGroupsPtr groups = groupKernels(opened.analysis);
             return LoadedTrace{opened, groups, summarizeKernels(groups, Scope(*opened.analysis)),
-                               annotationsTable(opened.analysis)};
+                               stepsTable(opened.analysis)};
         });
 }
 

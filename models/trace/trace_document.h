@@ -16,7 +16,7 @@ struct LoadedTrace {
     OpenedTrace opened;
     KernelGroupsPtr groups;
     KernelSummary kernels; ///< of the whole trace
-    Table annotations;
+    Table steps;
 };
 
 /// Runs on another thread.

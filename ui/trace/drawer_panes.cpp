@@ -79,7 +79,8 @@ void IdleGapsPane::refresh()
         } else if (m_document.analysis()->devices.empty()) {
             setTable({}, {}, "This trace has no GPU work.");
         } else {
-            setTable(gaps->table, toQt(describe(*gaps)), "There is no gap between the GPU work here.");
+            setTable(gaps->table, toShown(describe(*gaps) + " · " + m_document.scope().label(), 200),
+                     "There is no gap between the GPU work here.");
         }
     });
 }

@@ -19,8 +19,7 @@ void KernelTable::showScope()
     const KernelSummary& kernels = m_document.kernels();
     const Scope& scope = m_document.scope();
     const std::string caption = countOf(static_cast<std::uint64_t>(kernels.all.count), "kernel") + " · " +
-                                formatDuration(kernels.all.totalNs) + " · " +
-                                (scope.isWhole() ? "whole trace" : scope.label());
+                                formatDuration(kernels.all.totalNs) + " · " + scope.label();
     setTable(kernels.table, toShown(caption, 200),
              scope.isWhole() ? "This trace has no kernels." : "No kernels ran for this selection.");
     followSelection();

@@ -9,7 +9,7 @@ KernelsPage::KernelsPage(const Theme& theme, TraceDocument& document)
     : QSplitter(Qt::Vertical)
     , m_document(document)
     , m_lower(new QSplitter)
-    , m_histogram(new FigureView(theme, document.jobs(), "Durations"))
+    , m_histogram(new FigureView(theme, document.jobs(), document.selection(), "Durations"))
     , m_calls(new DataTable(theme, document.jobs(), "Calls", DataTable::Toolbar::CaptionOnly))
 {
     auto* table = new KernelTable(theme, document, "Kernel summary");

@@ -9,7 +9,8 @@ namespace assay::trace {
 namespace {
 
 constexpr std::size_t kTopKernels = 8;
-constexpr int kChartFrameHeight = 128;
+constexpr int kChartFrameHeight = 112;
+constexpr int kLegendHeight = 28;
 constexpr int kBarHeight = 26;
 
 QPushButton* makeCard(const KeyFigure& figure)
@@ -25,16 +26,6 @@ QPushButton* makeCard(const KeyFigure& figure)
     layout->addWidget(makeShrinkingLabel(toQt(figure.note), "caption"));
     layout->setSizeConstraint(QLayout::SetMinimumSize);
     return card;
-}
-
-FigureView* addChart(QVBoxLayout& layout, const Theme& theme, JobRunner& jobs, const Figure& figure)
-{
-    auto* chart = withRole(new FigureView(theme, jobs, toQt(figure.title)), "card");
-    chart->setFixedHeight(kChartFrameHeight + (kBarHeight * static_cast<int>(figure.categories.size())) +
-                          (figure.series.size() > 1 ? 24 : 0));
-    chart->setFigure(figure);
-    layout.addWidget(chart);
-    return chart;
 }
 
 } // namespace
@@ -113,22 +104,18 @@ void SummaryPage::addNotices(QVBoxLayout& layout, Severity severity)
 void SummaryPage::addCharts(QVBoxLayout& layout)
 {
     const LoadedTrace& loaded = m_document.loaded();
-    if (!m_document.analysis()->devices.empty()) {
-        const FigureView* breakdown =
-            addChart(layout, m_theme, m_document.jobs(), breakdownFigure(*m_document.analysis()));
-        connect(breakdown, &FigureView::categoryActivated, this, [this](std::size_t index) {
-            const Device& device = m_document.analysis()->devices[index];
-            m_document.selection().reveal(SliceId::None, device.windows.linked);
-        });
-    }
-    if (!loaded.kernels.rows->empty()) {
-        const FigureView* top =
-            addChart(layout, m_theme, m_document.jobs(), topKernelsFigure(*loaded.groups, loaded.kernels, kTopKernels));
-        const auto longest = [rows = loaded.kernels.rows](std::size_t row) { return (*rows)[row].longest; };
-        connect(top, &FigureView::categoryChosen, this,
-                [this, longest](std::size_t row) { m_document.selection().select(longest(row)); });
-        connect(top, &FigureView::categoryActivated, this,
-                [this, longest](std::size_t row) { m_document.selection().reveal(longest(row)); });
+    for (const Figure& figure :
+         {breakdownFigure(*m_document.analysis()), topKernelsFigure(*loaded.groups, loaded.kernels, kTopKernels)}) {
+        if (figure.categories.empty()) {
+            continue;
+        }
+        auto* chart =
+            withRole(new FigureView(m_theme, m_document.jobs(), m_document.selection(), toQt(figure.title)), "card");
+        const int legendHeight = figure.series.size() > 1 ? kLegendHeight : 0;
+        chart->setFixedHeight(kChartFrameHeight + legendHeight +
+                              (kBarHeight * static_cast<int>(figure.categories.size())));
+        chart->setFigure(figure);
+        layout.addWidget(chart);
     }
 }
 

@@ -83,7 +83,7 @@ private:
         m_pages.addControl(tracks);
         m_pages.addControl(scope);
         const auto refresh = [this, scope, tracks] {
-            const bool isScoped = !m_document.scope().isWhole();
+            const bool isScoped = !m_document.scope().isWhole() && m_pages.currentPage() != "summary";
             scope->setFilter("Kernels of", isScoped ? toShown(m_document.scope().label(), 200) : QString());
             tracks->setFilter("Tracks",
                               m_pages.currentPage() == "timeline" ? m_document.timeline().trackFilter() : QString());
@@ -122,8 +122,8 @@ private:
 
     void fillSidePane()
     {
-        const Table& annotations = m_document.loaded().annotations;
-        auto* steps = new DataTable(m_theme, m_document.jobs(), "Annotations", DataTable::Toolbar::None);
+        const Table& annotations = m_document.loaded().steps;
+        auto* steps = new DataTable(m_theme, m_document.jobs(), "Steps", DataTable::Toolbar::None);
         steps->setTable(annotations, {}, "This trace has no steps or other annotations.");
         connect(steps, &DataTable::rowChosen, this, [this, &annotations](std::size_t row) {
             selection().pick(annotations.slice(row));

@@ -74,14 +74,7 @@ void TimelineKeys::addTrackCommands()
             m_models.state.setCollapsed(key, !m_models.state.isCollapsed(key));
         }
     });
-    add("Collapse or expand all groups", {Qt::SHIFT | Qt::Key_C}, [this] {
-        const std::vector<TrackGroup>& groups = m_models.state.tracks().groups;
-        const bool collapses = std::ranges::none_of(
-            groups, [this](const TrackGroup& group) { return m_models.state.isCollapsed(group.key); });
-        for (const TrackGroup& group : groups) {
-            m_models.state.setCollapsed(group.key, collapses);
-        }
-    });
+    add("Collapse or expand all groups", {Qt::SHIFT | Qt::Key_C}, [this] { m_models.state.toggleAllGroups(); });
 }
 
 void TimelineKeys::add(const QString& title, const QList<QKeySequence>& keys, const std::function<void()>& run)

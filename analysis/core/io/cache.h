@@ -44,38 +44,30 @@ private:
     /// Makes room for a part of the given size in bytes, if it can have that size.
     using Allocate = std::function<std::span<std::byte>(std::size_t)>;
 
-    template <typename Archive>
-    struct Walker {
-        template <typename... Fields>
-        void operator()(Fields&... fields)
-        {
-            (walk(fields), ...);
+    template <typename Field>
+    static void walk(auto& archive, Field& field)
+    {
+        if constexpr (std::is_trivially_copyable_v<Field>) {
+            archive.addValue(field);
+        } else if constexpr (std::ranges::contiguous_range<Field>) {
+            archive.addColumn(field);
+        } else {
+            Field::storedFields(field, archive);
         }
+    }
 
-        template <typename Field>
-        void walk(Field& field)
-        {
-            auto& archive = static_cast<Archive&>(*this);
-            if constexpr (std::is_trivially_copyable_v<Field>) {
-                archive.addValue(field);
-            } else if constexpr (std::ranges::contiguous_range<Field>) {
-                archive.addColumn(field);
-            } else {
-                Field::storedFields(field, archive);
-            }
-        }
-    };
-
-    struct Writer : Walker<Writer> {
+    struct Writer {
         std::vector<std::span<const std::byte>> parts;
 
+        void operator()(auto&... fields) { (walk(*this, fields), ...); }
         void addValue(const auto& value) { parts.push_back(std::as_bytes(std::span(&value, 1))); }
         void addColumn(const auto& column) { parts.push_back(std::as_bytes(std::span(column))); }
     };
 
-    struct Reader : Walker<Reader> {
+    struct Reader {
         std::vector<Allocate> parts;
 
+        void operator()(auto&... fields) { (walk(*this, fields), ...); }
         void addValue(auto& value)
         {
             parts.emplace_back([&value](std::size_t) { return std::as_writable_bytes(std::span(&value, 1)); });

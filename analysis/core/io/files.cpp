@@ -67,7 +67,8 @@ Result<> saveExport(const std::filesystem::path& path, std::string_view content,
                     const std::vector<std::filesystem::path>& captures)
 {
     for (const std::filesystem::path& capture : captures) {
-        if (std::error_code missing; std::filesystem::equivalent(path, capture, missing)) {
+        if (std::error_code missing;
+            std::filesystem::equivalent(path, capture == "-" ? "/dev/stdin" : capture, missing)) {
             return failure("read_only", path,
                            "This is the capture itself, which is never written. Choose another name.");
         }

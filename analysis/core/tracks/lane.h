@@ -19,6 +19,7 @@ struct Block {
 
 class Lane {
 public:
+    Lane() = default;
     /// `slices` must outlive the lane.
     Lane(const Slices& slices, Column<SliceId> members);
 
@@ -42,7 +43,7 @@ private:
     [[nodiscard]] std::size_t lowerBound(Nanoseconds timeNs, std::size_t from = 0) const;
     [[nodiscard]] SliceId longestOf(std::size_t first, std::size_t last) const;
 
-    const Slices* m_slices;
+    const Slices* m_slices = nullptr;
     Column<SliceId> m_members;
     /// Every kSampleStep-th start. Searching these first avoids most of the cache misses of going through m_members.
     std::vector<Nanoseconds> m_sampledStartNs;

@@ -57,14 +57,9 @@ private:
 
 std::vector<Lane> indexLanes(const Slices& slices, std::vector<Column<SliceId>> members)
 {
-    std::vector<std::optional<Lane>> indexed(members.size());
+    std::vector<Lane> lanes(members.size());
     tbb::parallel_for(std::size_t{0}, members.size(),
-                      [&](std::size_t lane) { indexed[lane].emplace(slices, std::move(members[lane])); });
-    std::vector<Lane> lanes;
-    lanes.reserve(indexed.size());
-    for (std::optional<Lane>& lane : indexed) {
-        lanes.push_back(std::move(lane).value());
-    }
+                      [&](std::size_t lane) { lanes[lane] = Lane(slices, std::move(members[lane])); });
     return lanes;
 }
 

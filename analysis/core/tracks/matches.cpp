@@ -74,7 +74,7 @@ Matches::Matches(std::shared_ptr<const Tracks> tracks, Column<std::uint8_t, Slic
     });
     for (const Part& part : parts) {
         m_count += part.count;
-        std::ranges::transform(m_density, part.density, m_density.begin(), std::bit_or<std::uint8_t>());
+        std::ranges::transform(m_density, part.density, m_density.begin(), std::ranges::max);
     }
 }
 

@@ -97,14 +97,14 @@ KernelCalls listKernelCalls(const KernelGroupsPtr& groups, const Scope& scope, K
 {
     const AnalysisPtr& analysis = groups->analysis;
     std::vector<EventId> calls;
-    std::vector<Nanoseconds> durationsNs;
     groups->forEachKernel([&](std::size_t device, EventId kernel, KernelGroupId kernelGroup) {
         if (kernelGroup == group && scope.includes(*analysis, device, kernel)) {
             calls.push_back(kernel);
-            durationsNs.push_back(analysis->trace->events.durationNs[kernel]);
         }
     });
     const Series colour = calls.empty() ? Series::Compute : analysis->tracks->series[calls.front()];
+    Figure histogram = durationHistogram(analysis->trace->events, calls, colour);
+    histogram.title = shortKernelName(analysis->trace->text(groups->groups[group].name));
 
     TableBuilder table(std::move(calls));
     table.add({.name = "Start (ms)", .unit = Unit::Milliseconds}, [analysis](EventId call) {
@@ -122,9 +122,7 @@ KernelCalls listKernelCalls(const KernelGroupsPtr& groups, const Scope& scope, K
                   [analysis](EventId call) { return std::string_view(analysis->isSuspect(call) ? "yes" : "no"); });
     }
     table.leadTo(std::identity());
-    KernelCalls result{table.finish(), durationHistogram(durationsNs, colour)};
-    result.histogram.title = shortKernelName(analysis->trace->text(groups->groups[group].name));
-    return result;
+    return {table.finish(), std::move(histogram)};
 }
 
 } // namespace assay::trace

@@ -109,7 +109,7 @@ Result<EventId> findAnnotation(const TraceAnalysis& analysis, std::string_view n
         }
     }
     std::vector<std::string_view> examples;
-    for (const EventId event : outermostAnnotations(analysis)) {
+    for (const EventId event : findSteps(analysis)) {
         if (examples.size() < kExamples) {
             examples.push_back(trace.events.nameOf(event));
         }
@@ -120,24 +120,24 @@ Result<EventId> findAnnotation(const TraceAnalysis& analysis, std::string_view n
                                                 : fmt::format("The first are: {}.", fmt::join(examples, ", "))));
 }
 
-std::vector<EventId> outermostAnnotations(const TraceAnalysis& analysis)
+std::vector<EventId> findSteps(const TraceAnalysis& analysis)
 {
     const Trace& trace = *analysis.trace;
     std::map<StringId, Nanoseconds> reachedNs; // by process
-    std::vector<EventId> outermost;
+    std::vector<EventId> steps;
     for (const EventId event : eventsOfKind(trace, EventKind::Annotation)) {
         Nanoseconds& reached = reachedNs.try_emplace(trace.trackOf(event).pid, kEarliest).first->second;
-        if (trace.events.endNs(event) > reached) {
-            outermost.push_back(event);
-            reached = trace.events.endNs(event);
+        if (trace.events.endNs(event) > reached || trace.events.nameOf(event).starts_with("ProfilerStep#")) {
+            steps.push_back(event);
+            reached = std::max(reached, trace.events.endNs(event));
         }
     }
-    return outermost;
+    return steps;
 }
 
-Table annotationsTable(const AnalysisPtr& analysis)
+Table stepsTable(const AnalysisPtr& analysis)
 {
-    TableBuilder table(outermostAnnotations(*analysis));
+    TableBuilder table(findSteps(*analysis));
     table.add({.name = "Annotation", .isTitle = true},
               [analysis](EventId event) { return analysis->trace->events.nameOf(event); });
     table.add({.name = "ms", .unit = Unit::Milliseconds},

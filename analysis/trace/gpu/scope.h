@@ -19,7 +19,7 @@ public:
     Scope(const TraceAnalysis& analysis, EventId slice);
 
     [[nodiscard]] bool isWhole() const { return m_kind == Kind::Whole; }
-    /// "ProfilerStep#3", or "1.2 ms to 5 ms". Empty for the whole trace.
+    /// "ProfilerStep#3", or "1.2 ms to 5 ms", or "whole trace".
     [[nodiscard]] const std::string& label() const { return m_label; }
 
     [[nodiscard]] bool includes(const TraceAnalysis& analysis, std::size_t device, EventId gpuEvent) const;
@@ -35,16 +35,16 @@ private:
     Interval m_time;
     TrackId m_track = TrackId::None;
     std::vector<Interval> m_windows;
-    std::string m_label;
+    std::string m_label = "whole trace";
 };
 
 /// The first annotation with this name, on the host if there is one there.
 [[nodiscard]] Result<EventId> findAnnotation(const TraceAnalysis& analysis, std::string_view name);
 
-/// The host annotations that lie in no other, such as steps, in time order.
-[[nodiscard]] std::vector<EventId> outermostAnnotations(const TraceAnalysis& analysis);
+/// The profiler's steps, and the host annotations that lie in no other, in time order.
+[[nodiscard]] std::vector<EventId> findSteps(const TraceAnalysis& analysis);
 
 /// The same with their durations; a row leads to its annotation.
-[[nodiscard]] Table annotationsTable(const AnalysisPtr& analysis);
+[[nodiscard]] Table stepsTable(const AnalysisPtr& analysis);
 
 } // namespace assay::trace

@@ -111,13 +111,17 @@ private:
         }
         m_parser.m_events.push(m_event);
         ArgsEncoder& args = m_parser.m_args;
-        args.startEvent(m_parser.m_pending.size());
+        Column<std::uint32_t>& keys = m_parser.m_pendingKeys;
+        keys.clear();
         for (const PendingArgument& argument : m_parser.m_pending) {
-            const std::uint32_t key = m_values.indexIn(args, argument.key);
-            if (argument.text == StringId::None) {
-                args.addInteger(key, argument.integer);
+            keys.push(m_values.indexIn(args, argument.key));
+        }
+        args.startEvent(keys);
+        for (std::size_t at = 0; at < keys.size(); ++at) {
+            if (const PendingArgument& argument = m_parser.m_pending[at]; argument.text == StringId::None) {
+                args.addInteger(keys[at], argument.integer);
             } else {
-                args.addText(key, m_values.indexIn(args, argument.text));
+                args.addText(m_values.indexIn(args, argument.text));
             }
         }
         return true;

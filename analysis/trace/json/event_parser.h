@@ -36,6 +36,7 @@ private:
     ValueTable m_values;
     Column<RawEvent> m_events; ///< their strings are ids of m_values
     Column<PendingArgument> m_pending;
+    Column<std::uint32_t> m_pendingKeys; ///< as the block's dictionary numbers them
     ArgsEncoder m_args;
 };
 

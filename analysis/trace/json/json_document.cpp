@@ -25,8 +25,8 @@ JsonDocument::JsonDocument(const std::filesystem::path& file)
 
 Result<> JsonDocument::add(std::string_view text, EventArrayReader& reader, bool isParsed)
 {
-    if (const auto last = std::find_if_not(text.rbegin(), text.rend(), isJsonSpace); last != text.rend()) {
-        m_lastVisible = *last;
+    if (const std::size_t last = text.find_last_not_of(" \t\r\n"); last != std::string_view::npos) {
+        m_lastVisible = text[last];
     }
     if (isParsed && m_pending.empty() && m_phase == Phase::Events && m_arrayState == ArrayState::AfterComma) {
         const std::size_t consumed = acceptEvents(reader);

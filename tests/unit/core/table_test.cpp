@@ -61,8 +61,11 @@ TEST_CASE("Numbers and names read well", "[core]")
 
 TEST_CASE("A histogram counts every duration once", "[core]")
 {
-    const std::vector<Nanoseconds> durationsNs{1000, 1001, 1002, 1079};
-    const Figure figure = durationHistogram(durationsNs, Series::Compute);
+    Slices slices;
+    slices.durationNs.append(std::array<Nanoseconds, 4>{1000, 1001, 1002, 1079});
+    const std::array members{idAt<SliceId>(0), idAt<SliceId>(1), idAt<SliceId>(2), idAt<SliceId>(3)};
+    const Figure figure = durationHistogram(slices, members, Series::Compute);
+    CHECK(figure.slices[1] == members[2]);
     std::vector<double> expected(40);
     expected[0] = 2;
     expected[1] = 1;
