@@ -2,6 +2,7 @@ assay_library(assay_core core)
 target_link_libraries(assay_core
     PUBLIC fmt::fmt tl::expected TBB::tbb
     PRIVATE Qt6::Core nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::isal PkgConfig::xxhash PkgConfig::zstd)
+target_compile_definitions(assay_core PRIVATE JSON_DIAGNOSTICS=1) # errors name the key
 
 assay_library(assay_trace trace)
 target_link_libraries(assay_trace

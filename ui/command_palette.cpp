@@ -74,6 +74,7 @@ void showKeys(QWidget& window)
 {
     std::vector<Picker::Item> items = commandsOf(window);
     std::erase_if(items, [](const Picker::Item& item) { return item.hint.isEmpty(); });
+    std::ranges::stable_partition(items, [](const Picker::Item& item) { return !item.hint.contains("Ctrl"); });
     items.insert(items.begin(), {{"Zoom at the pointer", "Ctrl+wheel"},
                                  {"Pan", "Shift+drag   or   right-drag"},
                                  {"Select time and tracks", "Drag; with Ctrl it does not snap"},

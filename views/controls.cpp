@@ -1,6 +1,7 @@
 #include "views/controls.h"
 
 #include <QAction>
+#include <QPainter>
 
 namespace assay {
 
@@ -15,14 +16,28 @@ Layout* makeLayout(QWidget* parent, Spacing spacing)
     return layout;
 }
 
+class ElidingLabel : public QLabel {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter painter(this);
+        painter.drawText(contentsRect(), static_cast<int>(alignment()),
+                         fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+    }
+};
+
+QLabel* setUp(QLabel* label, const QString& text, const char* role)
+{
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return withRole(label, role);
+}
+
 } // namespace
 
 QLabel* makeLabel(const QString& text, const char* role)
 {
-    auto* label = withRole(new QLabel, role);
-    label->setTextFormat(Qt::PlainText);
-    label->setText(text);
-    return label;
+    return setUp(new QLabel, text, role);
 }
 
 QLabel* makeWrappedLabel(const QString& text, const char* role)
@@ -36,7 +51,7 @@ QLabel* makeWrappedLabel(const QString& text, const char* role)
 
 QLabel* makeShrinkingLabel(const QString& text, const char* role)
 {
-    QLabel* label = makeLabel(text, role);
+    QLabel* label = setUp(new ElidingLabel, text, role);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
 }

@@ -21,7 +21,7 @@ Widget* withRole(Widget* widget, const char* role)
 /// Its text is never taken for HTML.
 [[nodiscard]] QLabel* makeLabel(const QString& text = {}, const char* role = "");
 [[nodiscard]] QLabel* makeWrappedLabel(const QString& text = {}, const char* role = "");
-/// One line that is cut off, rather than widening the window.
+/// One line that is elided, rather than widening the window.
 [[nodiscard]] QLabel* makeShrinkingLabel(const QString& text = {}, const char* role = "");
 
 [[nodiscard]] QToolButton* makeToolButton(QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);

@@ -12,6 +12,7 @@ namespace {
 /// Laying out rich text is slow, so the pane shows this much. Copying gives everything.
 constexpr std::size_t kMostRows = 200;
 constexpr std::size_t kMostValueBytes = 600;
+constexpr std::size_t kGlimpseBytes = 88;
 constexpr auto kCopyLink = "copy";
 
 QString escaped(std::string_view text)
@@ -40,7 +41,8 @@ QString sectionHtml(const DetailSection& section)
 {
     QString html = QString("<p class='section'>%1</p><table width='100%' cellspacing='0'>").arg(escaped(section.title));
     for (const Detail& detail : std::span(section.details).first(std::min(section.details.size(), kMostRows))) {
-        QString value = escaped(detail.value);
+        const bool isGlimpse = section.isBrief || detail.link != SliceId::None;
+        QString value = toShown(detail.value, isGlimpse ? kGlimpseBytes : kMostValueBytes).toHtmlEscaped();
         if (detail.link != SliceId::None) {
             value = QString("<a href='%1'>%2</a>").arg(QString::number(indexOf(detail.link)), value);
         }

@@ -28,7 +28,10 @@ PageStack::PageStack(const QString& name)
     layout->addWidget(m_stack, 1);
 
     connect(m_tabs, &QTabBar::currentChanged, this, &PageStack::showCurrent);
-    connect(m_tabs, &QTabBar::tabBarClicked, this, [this] { setFolded(false); });
+    connect(m_tabs, &QTabBar::tabBarClicked, this, [this] {
+        setFolded(false);
+        setFocus();
+    });
 }
 
 void PageStack::setPages(std::vector<Page> pages)
@@ -93,8 +96,13 @@ int PageStack::indexOf(const QString& id) const
 void PageStack::showCurrent()
 {
     if (m_tabs->currentIndex() >= 0) {
+        // Left to itself, Qt would move the focus to the first field of the new page.
+        const bool hadFocus = m_stack->isAncestorOf(window()->focusWidget());
         m_stack->setCurrentWidget(m_pages[static_cast<std::size_t>(m_tabs->currentIndex())].widget);
         setFocusProxy(m_stack->currentWidget());
+        if (hadFocus) {
+            setFocus();
+        }
         Q_EMIT pageChanged();
     }
 }

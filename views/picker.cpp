@@ -11,14 +11,20 @@
 namespace assay {
 
 namespace {
+
 constexpr std::size_t kMostShown = 200;
-}
+constexpr int kMostRowsInView = 18;
+constexpr int kRowHeight = 26;
+constexpr int kFrameHeight = 58;
+constexpr int kWidth = 600;
+
+} // namespace
 
 std::optional<int> fuzzyScore(const QString& query, const QString& text)
 {
     constexpr int kWholeMatch = 1000;
     if (text.contains(query.trimmed(), Qt::CaseInsensitive)) {
-        return kWholeMatch;
+        return kWholeMatch + (text.startsWith(query.trimmed(), Qt::CaseInsensitive) ? 1 : 0);
     }
     int score = 0;
     qsizetype next = 0;
@@ -60,7 +66,6 @@ Picker::Picker(QWidget* parent, const QString& prompt, std::vector<Item> items)
     narrow({});
 
     const QWidget* window = parent->window();
-    resize(600, std::min(520, window->height() - 80));
     move(window->mapToGlobal(QPoint((window->width() - width()) / 2, 44)));
     show();
     query->setFocus();
@@ -98,6 +103,7 @@ void Picker::narrow(const QString& query)
         row->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
     }
     m_list->setCurrentItem(m_list->topLevelItem(0));
+    setFixedSize(kWidth, kFrameHeight + (kRowHeight * std::clamp(m_list->topLevelItemCount(), 1, kMostRowsInView)));
 }
 
 void Picker::chooseCurrent()

@@ -17,6 +17,7 @@ struct Detail {
 struct DetailSection {
     std::string title;
     std::vector<Detail> details;
+    bool isBrief = false; ///< a glimpse of each long value is enough
 };
 
 struct Details {

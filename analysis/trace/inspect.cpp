@@ -27,12 +27,12 @@ public:
     [[nodiscard]] Inspection inspect() const
     {
         const EventFlows flows = m_isDrawn ? flowsOf(m_analysis, m_event) : EventFlows();
-        Inspection result{
-            {.title = std::string(m_trace.events.nameOf(m_event)),
-             .subtitle = std::string(m_trace.text(m_trace.category[m_event])),
-             .warnings = warnings(),
-             .sections = {times(), origin(), arguments(), launched(flows), otherFlows(flows), pythonStack()}},
-            flows.others};
+        Inspection result{{.title = shortKernelName(m_trace.events.nameOf(m_event)),
+                           .subtitle = std::string(m_trace.text(m_trace.category[m_event])),
+                           .warnings = warnings(),
+                           .sections = {times(), origin(), arguments(), launched(flows), otherFlows(flows),
+                                        pythonStack(), fullName()}},
+                          flows.others};
         // A sheaf of arrows from a whole step would only hide the timeline.
         if (flows.launchCount == flows.launches.size()) {
             result.arrows.insert(result.arrows.begin(), flows.launches.begin(), flows.launches.end());
@@ -136,6 +136,12 @@ private:
             section.details.push_back(flow.to == m_event ? linkTo("From", flow.from) : linkTo("To", flow.to));
         }
         return section;
+    }
+
+    [[nodiscard]] DetailSection fullName() const
+    {
+        const std::string name(m_trace.events.nameOf(m_event));
+        return shortKernelName(name) == name ? DetailSection() : DetailSection{"Full name", {{"", name}}};
     }
 
     [[nodiscard]] DetailSection pythonStack() const

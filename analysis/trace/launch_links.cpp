@@ -78,7 +78,7 @@ void linkByCorrelation(const Trace& trace, CallTree& tree)
 
 void linkByFlow(const Trace& trace, const Tracks& tracks, CallTree& tree)
 {
-    const Orphans<FlowKey> byFlow = orphansByFlow(trace, tree);
+    const Orphans<FlowKey> byFlow = trace.flows.empty() ? Orphans<FlowKey>() : orphansByFlow(trace, tree);
     if (byFlow.empty()) {
         return;
     }

@@ -52,10 +52,10 @@ Verdict verdictOf(const TraceAnalysis& analysis)
 
 KeyFigures keyFiguresOf(const TraceAnalysis& analysis)
 {
-    const std::string atLeast = analysis.isIncomplete() ? "≥ " : "";
+    const std::string atLeast = analysis.isIncomplete() ? ", at least" : "";
     const GpuTotals& totals = analysis.totals;
     KeyFigures figures{
-        .events = {"Events", atLeast + formatCount(analysis.trace->events.size()),
+        .events = {"Events" + atLeast, formatCount(analysis.trace->events.size()),
                    "over " + formatDuration(analysis.trace->extent.length())},
         .kernels = {"Kernel time", "–", "no GPU work"},
         .busy = {"GPU busy", "–", "no GPU work"},
@@ -71,13 +71,18 @@ KeyFigures keyFiguresOf(const TraceAnalysis& analysis)
         sum.totalNs = saturatingAdd(sum.totalNs, time.totalNs);
     }
     const bool isOne = analysis.devices.size() == 1;
-    figures.kernels.value = atLeast + formatDuration(totals.kernelTimeNs);
+    figures.kernels.label += atLeast;
+    figures.kernels.value = formatDuration(totals.kernelTimeNs);
     figures.kernels.note = "in " + countOf(totals.kernelCount, "kernel");
-    figures.busy.value = atLeast + formatDuration(totals.busyNs);
+    figures.busy.label += atLeast;
+    figures.busy.value = formatDuration(totals.busyNs);
     figures.busy.note = isOne ? "in the whole trace" : "summed over " + countOf(analysis.devices.size(), "device");
     figures.idle.value = formatDuration(sum.idleNs);
     figures.idle.note =
         fmt::format("{} of the window{}", formatPercent(percentOf(sum.idleNs, sum.totalNs)), isOne ? "" : "s");
+    if (analysis.isIncomplete()) {
+        figures.idle.note = "may hide lost work";
+    }
     return figures;
 }
 
@@ -149,7 +154,7 @@ Details describeTrace(const TraceAnalysis& analysis)
         const std::string model = metadata.modelOf(trace.text(device.pid));
         facts.details.push_back({deviceName(trace, device.pid), model.empty() ? "model not recorded" : model});
     }
-    DetailSection keys{"Metadata"};
+    DetailSection keys{.title = "Metadata", .isBrief = true};
     for (const Property& property : trace.properties) {
         keys.details.push_back({std::string(trace.text(property.key)), textOf(trace.text(property.json))});
     }

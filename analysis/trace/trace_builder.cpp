@@ -95,7 +95,7 @@ void TraceBuilder::add(const RawEvent& event)
         if (event.hasStart) {
             const bool isAsync = event.phase == 'b' || event.phase == 'e';
             const bool isBegin = event.phase == 'B' || event.phase == 'b';
-            (isAsync ? m_asyncHalves : m_halves)
+            (isAsync ? m_asyncHalves : m_halves[indexOf(thread)])
                 .push({event.id, event.correlation, row, thread, event.stream, isBegin});
         } else {
             setAside(row, Notice::BadTime);
@@ -133,9 +133,11 @@ Result<> TraceBuilder::checkLimits() const
 
 Result<Trace> TraceBuilder::finish(std::uint64_t textBytes) &&
 {
-    if (!m_halves.empty() || !m_asyncHalves.empty()) {
-        pairHalves(m_halves, false);
-        pairHalves(m_asyncHalves, true);
+    for (Column<Half>& halves : m_halves) {
+        pairHalves(halves, false);
+    }
+    pairHalves(m_asyncHalves, true);
+    if (!m_trace.ends.empty()) {
         sortRunsBy(m_trace.calls, &KeyedEvent::event);
         sortRunsBy(m_trace.gpuEvents, &KeyedEvent::event);
         sortRunsBy(m_trace.ends, &Flow::from);
@@ -171,6 +173,7 @@ ThreadId TraceBuilder::threadOf(StringId pid, StringId tid)
         const auto [entry, isNew] = m_threads.try_emplace(pairKey(pid, tid), idAt<ThreadId>(m_threads.size()));
         if (isNew) {
             m_trace.threads.push({pid, tid});
+            m_halves.emplace_back();
         }
         m_lastThread = entry->second;
     }
@@ -288,8 +291,7 @@ void TraceBuilder::setAside(EventId event, Notice reason)
 void TraceBuilder::pairHalves(Column<Half>& halves, bool areAsync)
 {
     const auto scopeOf = [&](const Half& half) {
-        return areAsync ? std::pair(indexOf(m_trace.category[half.event]), half.id)
-                        : std::pair(indexOf(half.thread), std::uint64_t{0});
+        return areAsync ? std::pair(m_trace.category[half.event], half.id) : std::pair<StringId, std::uint64_t>();
     };
     const auto kindOf = [&](const Half& begin) {
         return areAsync ? EventKind::Async : categoryOf(m_trace.category[begin.event]).kind;

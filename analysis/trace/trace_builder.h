@@ -89,7 +89,7 @@ private:
     ThreadId m_lastThread = ThreadId::None;
     std::array<std::unordered_map<std::uint64_t, TrackId>, kRoleCount> m_tracks; ///< by TrackRole
 
-    Column<Half> m_halves;
+    std::vector<Column<Half>> m_halves; ///< by thread, as each thread's are mostly in order already
     Column<Half> m_asyncHalves;
     Interval m_sliceExtent = Interval::nothing(); ///< of slices that do not start at 0
     Interval m_pointExtent = Interval::nothing(); ///< likewise, of instants and counters

@@ -143,7 +143,8 @@ TEST_CASE("Picking a step gives its kernels, and idle gaps lead to the host", "[
     CHECK(session.column("Idle gaps", "Idle (µs)") == QStringList{"360.000", "20.000"});
     session.press(Qt::Key_Home, Qt::ControlModifier);
     session.press(Qt::Key_Return);
-    CHECK(session.details().startsWith("data.py(3): next_batch"));
+    CHECK(session.column("Idle gaps", "Host was in").front() == "data.py(3): next_batch");
+    CHECK(session.isSelected(Known::Gemm2));
     CHECK(session.view() == Interval{1'355'000, 1'805'000});
 }
 

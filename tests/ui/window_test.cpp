@@ -121,7 +121,7 @@ TEST_CASE("Repairs stay visible, and F8 leads to their events", "[ui]")
     const std::string text = TraceText().launch(1, 1).kernel("good", 5, 2, 1).kernel("backwards", 9, -1, 1).json();
     workbench.open(scratch.write("trace.json", text.substr(0, text.size() - 2)));
     CHECK(workbench.shows("2 warnings"));
-    CHECK(workbench.shows("≥ 2.000 µs"));
+    CHECK(workbench.shows("Kernel time, at least"));
     CHECK(workbench.shows("Set aside 1 slice with a negative duration."));
 
     workbench.press(Qt::Key_F8);
@@ -146,6 +146,7 @@ TEST_CASE("A kernel row shows its calls, and each leads to the timeline", "[ui]"
     session.doubleClick(*calls.viewport(), rowCentre(calls, 1));
     CHECK(session.document().pages().currentPage() == "timeline");
     CHECK(session.isSelected(Known::Gemm2));
+    CHECK(session.timeline().hasFocus());
 
     session.click(session.canvas(), session.rectOf(Known::Relu).center());
     session.press(Qt::Key_3, Qt::ControlModifier);

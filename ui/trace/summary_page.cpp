@@ -113,7 +113,7 @@ void SummaryPage::addCharts(QVBoxLayout& layout)
             withRole(new FigureView(m_theme, m_document.jobs(), m_document.selection(), toQt(figure.title)), "card");
         const int legendHeight = figure.series.size() > 1 ? kLegendHeight : 0;
         chart->setFixedHeight(kChartFrameHeight + legendHeight +
-                              (kBarHeight * static_cast<int>(figure.categories.size())));
+                              (kBarHeight * std::max(2, static_cast<int>(figure.categories.size()))));
         chart->setFigure(figure);
         layout.addWidget(chart);
     }

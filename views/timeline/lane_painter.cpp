@@ -85,7 +85,7 @@ void LanePainter::paintLane(QPainter& painter, const TimeScale& scale, int top, 
     for (const Block& block : blocks) {
         const Ink& ink = inkOf(block.longest, matches);
         const double left = std::floor(scale.clampedXOf(block.span.startNs));
-        const double right = std::max(left + 1, std::round(scale.clampedXOf(block.span.endNs)));
+        const double right = std::max(left + 1, std::floor(scale.clampedXOf(block.span.endNs)));
         if (right - left >= kSeparateFrom && block.count == 1) {
             flush();
             const QRectF rect(left, top, right - left - 1, kSliceHeight);

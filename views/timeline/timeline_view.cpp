@@ -96,7 +96,7 @@ void TimelineView::showTrack(TrackId track, std::size_t lane)
     }
 }
 
-void TimelineView::showSelection()
+void TimelineView::showSelection(bool mayPan)
 {
     const Tracks& tracks = m_models.state.tracks();
     const SliceId slice = m_models.selection.slice();
@@ -105,7 +105,7 @@ void TimelineView::showSelection()
         const Interval span = tracks.slices->span(slice);
         const Interval view = m_models.state.view();
         const Interval shown = span.clippedTo(view);
-        if (shown.isNothing() || (shown != span && span.length() < view.length())) {
+        if (mayPan && (shown.isNothing() || (shown != span && span.length() < view.length()))) {
             m_models.state.centre(span);
         }
     }
@@ -117,6 +117,7 @@ void TimelineView::revealSelection(std::optional<Interval> time)
     const TimeScale scale = timelineGeometry().scale;
     if (time) {
         m_models.state.fit(*time);
+        m_models.state.setScratchMark(time);
     } else if (span && span->length() > scale.view.length()) {
         m_models.state.fit(*span);
     } else if (span && span->length() > 0 &&
@@ -124,7 +125,7 @@ void TimelineView::revealSelection(std::optional<Interval> time)
         const Nanoseconds roomNs = span->length() * (kRevealedShare / 2);
         m_models.state.jumpTo({saturatingAdd(span->startNs, -roomNs), saturatingAdd(span->endNs, roomNs)});
     }
-    showSelection();
+    showSelection(!time);
 }
 
 std::vector<Export> TimelineView::exports()

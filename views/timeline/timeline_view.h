@@ -32,8 +32,8 @@ public:
     /// Scrolls to a lane, first undoing whatever hides it.
     void showTrack(TrackId track, std::size_t lane = 0);
     /// Brings the selected slice into view, without zooming.
-    void showSelection();
-    /// Also zooms, if the slice would be too small or too large to make out, or to show `time`.
+    void showSelection(bool mayPan = true);
+    /// Also zooms, if the slice would be too small or too large to make out, or to show and mark `time`.
     void revealSelection(std::optional<Interval> time);
 
     [[nodiscard]] std::vector<Export> exports() override;

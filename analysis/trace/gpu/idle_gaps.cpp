@@ -71,7 +71,7 @@ Table toTable(const AnalysisPtr& analysis, const IdleGaps& gaps)
     if (analysis->devices.size() > 1) {
         table.add({.name = "Device"}, [analysis](const IdleGap& gap) { return analysis->trace->text(gap.device); });
     }
-    table.leadTo([](const IdleGap& gap) { return gap.hostActivity == EventId::None ? gap.next : gap.hostActivity; });
+    table.leadTo(&IdleGap::next);
     Table finished = table.finish();
     finished.time = [rows = gaps.longest](std::size_t row) { return (*rows)[row].span; };
     return finished;

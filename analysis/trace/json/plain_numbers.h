@@ -5,12 +5,33 @@
 #include "analysis/trace/args_store.h"
 #include "analysis/trace/json/json_text.h"
 
+#include <bit>
+#include <cstring>
+
 namespace assay::trace {
+
+/// Converts four characters at once, if they are all digits.
+inline bool readFourDigits(const char* text, std::uint32_t& value)
+{
+    static_assert(std::endian::native == std::endian::little);
+    std::memcpy(&value, text, sizeof value);
+    value -= 0x30303030;
+    // A byte above 9 has, or gains by this addition, one of its high bits.
+    if (((value | (value + 0x06060606)) & 0xf0f0f0f0) != 0) {
+        return false;
+    }
+    value = ((value * 10) + (value >> 8)) & 0x00ff00ff;
+    value = ((value * 100) + (value >> 16)) & 0xffff;
+    return true;
+}
 
 /// Appends the leading digits of `text` to `value`, removes them, and returns how many there were.
 inline std::size_t takeDigitsInto(std::string_view& text, std::uint64_t& value)
 {
     std::size_t count = 0;
+    for (std::uint32_t four = 0; count + 4 <= text.size() && readFourDigits(text.data() + count, four); count += 4) {
+        value = (value * 10'000) + four;
+    }
     for (; count < text.size() && isDigit(text[count]); ++count) {
         value = (value * 10) + static_cast<std::uint64_t>(text[count] - '0');
     }

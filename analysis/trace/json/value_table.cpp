@@ -31,6 +31,10 @@ Key keyNamed(std::string_view json)
         {"\"correlation\"", Key::Correlation},
         {"\"stream\"", Key::Stream},
     });
+    constexpr std::size_t kLongestKey = 13;
+    if (json.size() > kLongestKey || !json.starts_with('"')) {
+        return Key::Other;
+    }
     const auto* known = std::ranges::find(kKeys, json, &std::pair<std::string_view, Key>::first);
     return known == kKeys.end() ? Key::Other : known->second;
 }
