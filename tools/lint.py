@@ -1,4 +1,4 @@
-"""Run clang-format, clang-tidy, mypy and shellcheck. Call it through `./dev lint`.
+"""Check the layers, and run clang-format, clang-tidy, mypy and shellcheck. Call it through `./dev lint`.
 
 clang-tidy takes several seconds a file, so it sees only what has changed since it last passed. The record of those
 passes, .ci/tidy-passed.txt, is committed: a fresh clone then checks exactly the code that nobody has checked yet.
@@ -16,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = ROOT / ".ci/tidy-passed.txt"
+LAYERS = ["analysis/core/", "analysis/", "models/", "views/", "ui/", "app/", "tests/"]
 DATABASE = ROOT / "build/tidy"
 
 
@@ -30,6 +31,22 @@ def succeeds(command: list[str]) -> bool:
     if result.returncode != 0:
         print(result.stdout, flush=True)
     return result.returncode == 0
+
+
+def layers_hold() -> bool:
+    """The linker cannot see a wrong dependency on code that is all in a header."""
+
+    def layer(name: str) -> int:
+        return next((index for index, folder in enumerate(LAYERS) if name.startswith(folder)), 0)
+
+    faults = []
+    for name in files("*.cpp", "*.h"):
+        for included in re.findall(r'^#include ["<](.+)[">]', (ROOT / name).read_text(), re.MULTILINE):
+            may_use_qt = layer(name) > 1 or (layer(name) == 0 and name.endswith(".cpp"))
+            if layer(included) > layer(name) or (included.startswith("Q") and not may_use_qt):
+                faults.append(f"{name}: error: this layer may not include {included}\n")
+    print("".join(faults), end="")
+    return not faults
 
 
 def tidy_units() -> dict[str, str]:
@@ -71,6 +88,7 @@ def main() -> int:
     parser.add_argument("--fix", action="store_true", help="reformat the C++ files instead of checking their format")
     formatting = ["-i"] if parser.parse_args().fix else ["--dry-run", "--Werror"]
     results = {
+        "layers": layers_hold(),
         "clang-format": succeeds(["clang-format-19", *formatting, *files("*.cpp", "*.h")]),
         "mypy": succeeds(["mypy", "--strict", "--cache-dir=build/mypy", *files("tools/*.py", "tests/bench/*.py")]),
         "shellcheck": succeeds(["shellcheck", "dev", ".ci/run"]),

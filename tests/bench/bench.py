@@ -80,7 +80,8 @@ def write_with_faults(source: Path, target: Path) -> None:
 
 
 def peers(plain: Path) -> dict[str, list[str | Path]]:
-    load = "import json, sys; json.load(open(sys.argv[1], encoding='utf-8'))"
+    # Freeing the result would add seconds that are not loading.
+    load = "import json, os, sys; kept = json.load(open(sys.argv[1], encoding='utf-8')); os._exit(0)"
     found: dict[str, list[str | Path]] = {"Python json.load": [sys.executable, "-c", load, plain]}
     if perfetto := os.environ.get("PERFETTO") or shutil.which("trace_processor_shell"):
         found["Perfetto"] = [perfetto, "-Q", "SELECT count(*) FROM slice", plain]
