@@ -4,7 +4,7 @@ target_link_libraries(assay_core
     PRIVATE Qt6::Core nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::isal PkgConfig::xxhash PkgConfig::zstd)
 # With JSON_DIAGNOSTICS an error names its key, and GCC 12 sees an array bound in nlohmann's set_parents that is not there.
 target_compile_definitions(assay_core PRIVATE JSON_DIAGNOSTICS=1)
-set_source_files_properties(core/view_state.cpp PROPERTIES COMPILE_OPTIONS -Wno-array-bounds)
+set_source_files_properties(core/io/json_file.cpp PROPERTIES COMPILE_OPTIONS -Wno-array-bounds)
 
 assay_library(assay_trace trace)
 target_link_libraries(assay_trace

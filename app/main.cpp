@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QLoggingCategory>
+#include <QScreen>
 #include <QSettings>
 #include <QTemporaryDir>
 
@@ -122,7 +123,8 @@ int run(int argc, char** argv)
     const Services services{theme, jobs, arguments.usesCache, !isScreenshot, arguments.page};
     MainWindow window(services, *settings);
     window.sources().openAll(arguments.paths);
-    window.resize(arguments.size.value_or(window.size()));
+    const QSize room = isScreenshot ? window.size() : window.screen()->availableSize();
+    window.resize(arguments.size.value_or(window.size().boundedTo(room)));
     window.show();
     return isScreenshot ? takeScreenshot(window, jobs, arguments) : QApplication::exec();
 }

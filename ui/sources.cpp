@@ -57,7 +57,10 @@ void Sources::show(Source* source)
 
 void Sources::reloadCurrent()
 {
-    if (m_current != nullptr) {
+    // What came through a pipe, or from a file that has since gone, could not be read again.
+    std::error_code missing;
+    if (m_current != nullptr &&
+        (!m_current->view || std::filesystem::is_regular_file(m_current->capture.path, missing))) {
         open(QFile::decodeName(m_current->capture.path.c_str()));
     }
 }

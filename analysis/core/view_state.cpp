@@ -40,8 +40,10 @@ std::optional<fs::path> viewStateFileOf(const fs::path& capture)
     if (!fs::is_regular_file(path, error)) {
         return std::nullopt;
     }
-    return dataFolder() / "views" /
-           fmt::format("{}.{:016x}.json", path.filename().string().substr(0, kNameBytes), hashText(path.string()));
+    // The hash finds the file again. The name is for people, and safe in any encoding.
+    std::string name = path.filename().string().substr(0, kNameBytes);
+    std::ranges::replace_if(name, [](char c) { return c <= ' ' || c > '~'; }, '_');
+    return dataFolder() / "views" / fmt::format("{}.{:016x}.json", name, hashText(path.string()));
 }
 
 Result<ViewState> readViewState(const fs::path& file)

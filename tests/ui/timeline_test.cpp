@@ -137,7 +137,11 @@ TEST_CASE("Picking a step gives its kernels, and idle gaps lead to the host", "[
     Session session;
     session.click(session.canvas(), session.rectOf(Known::Step2).center());
     CHECK(session.column("Kernels", "Total (µs)") == QStringList{"100.000"});
+    auto& drawer = session.find<QTabBar>("Drawer");
+    session.click(drawer, drawer.tabRect(2).center());
+    CHECK(session.column("GPU timeline", "Time (ms)").front() == "0.100");
 
+    session.press(Qt::Key_2, Qt::ControlModifier);
     session.press(Qt::Key_Escape);
     session.press(Qt::Key_G, Qt::ControlModifier);
     CHECK(session.column("Idle gaps", "Idle (µs)") == QStringList{"360.000", "20.000"});

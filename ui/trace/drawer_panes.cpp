@@ -1,5 +1,6 @@
 #include "ui/trace/drawer_panes.h"
 
+#include "analysis/trace/gpu/gpu_timeline.h"
 #include "models/qt_text.h"
 
 namespace assay::trace {
@@ -58,6 +59,19 @@ void SelectionPane::refresh()
         setTable(table.value_or(Table()), caption,
                  table ? "No slices lie in this range." : toQt(table.error().message));
     });
+}
+
+GpuTimePane::GpuTimePane(const Theme& theme, TraceDocument& document)
+    : DeferredTable(theme, document.jobs(), "GPU timeline")
+    , m_document(document)
+{
+    connect(&document, &TraceDocument::scopeChanged, this, &GpuTimePane::invalidate);
+}
+
+void GpuTimePane::refresh()
+{
+    const Scope& scope = m_document.scope();
+    setTable(gpuTimelineTable(m_document.analysis(), scope), toShown(scope.label(), 200), "There is no GPU work here.");
 }
 
 IdleGapsPane::IdleGapsPane(const Theme& theme, TraceDocument& document)

@@ -1,4 +1,4 @@
-// A trace's tables in the drawer. Each is computed in the background, and only while it is on screen.
+// A trace's tables in the drawer. Each is computed only while it is on screen.
 #pragma once
 
 #include "models/trace/trace_document.h"
@@ -35,6 +35,19 @@ private:
     TraceDocument& m_document;
     std::optional<TrackRange> m_range;
     JobSlot m_summing;
+};
+
+/// The sheet `gpu_timeline` for the current scope.
+class GpuTimePane : public DeferredTable {
+    Q_OBJECT
+
+public:
+    GpuTimePane(const Theme& theme, TraceDocument& document);
+
+private:
+    void refresh() override;
+
+    TraceDocument& m_document;
 };
 
 /// The idle gaps of the current scope, longest first.

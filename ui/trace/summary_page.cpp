@@ -67,7 +67,7 @@ void SummaryPage::addFigures(QVBoxLayout& layout)
             Q_EMIT drawerWanted(drawerPage);
         });
     };
-    add(figures.busy, "timeline");
+    add(figures.busy, "timeline", "time");
     add(figures.idle, "timeline", "idle");
     add(figures.kernels, "kernels");
     add(figures.events, "timeline");

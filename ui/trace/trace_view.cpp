@@ -27,6 +27,7 @@ public:
         , m_details(m_theme)
         , m_selectionPane(m_theme, m_document)
         , m_kernelsPane(m_theme, m_document, "Kernels")
+        , m_gpuTimePane(m_theme, m_document)
         , m_idlePane(m_theme, m_document)
     {
         addPages();
@@ -48,6 +49,7 @@ public:
     {
         return {{"selection", "Selection", &m_selectionPane},
                 {"kernels", "Kernels", &m_kernelsPane},
+                {"time", "GPU time", &m_gpuTimePane},
                 {"idle", "Idle gaps", &m_idlePane}};
     }
 
@@ -115,7 +117,7 @@ private:
         addCommand(&m_pages, "List the kernels that the selected slice launched", {Qt::CTRL | Qt::Key_K}, [this] {
             if (const SliceId slice = selection().slice(); m_document.analysis()->tracks->locate(slice)) {
                 m_document.scopeTo(slice);
-                showInDrawer("kernels");
+                Q_EMIT drawerWanted("kernels");
             }
         });
     }
@@ -162,15 +164,11 @@ private:
             m_timeline->view().revealSelection(time);
         });
         connect(&selection(), &Selection::rangeChanged, this, [this] {
-            if (selection().range() && !m_kernelsPane.isVisible() && !m_idlePane.isVisible()) {
-                showInDrawer("selection");
+            if (selection().range()) {
+                offerInDrawer("selection");
             }
         });
-        connect(&m_document, &TraceDocument::annotationPicked, this, [this] {
-            if (!m_selectionPane.isVisible() && !m_idlePane.isVisible()) {
-                showInDrawer("kernels");
-            }
-        });
+        connect(&m_document, &TraceDocument::annotationPicked, this, [this] { offerInDrawer("kernels"); });
     }
 
     void goTo(const QString& page)
@@ -179,10 +177,11 @@ private:
         m_pages.setFocus();
     }
 
-    /// The page `kernels` already shows what the drawer would.
-    void showInDrawer(const QString& pane)
+    /// Opens the drawer at `pane`, unless something on screen already follows the scope.
+    void offerInDrawer(const QString& pane)
     {
-        if (m_pages.currentPage() != "kernels") {
+        const auto isShown = [](const Page& page) { return page.widget->isVisible(); };
+        if (m_pages.currentPage() != "kernels" && std::ranges::none_of(drawerPages(), isShown)) {
             Q_EMIT drawerWanted(pane);
         }
     }
@@ -195,6 +194,7 @@ private:
     DetailsView m_details;
     SelectionPane m_selectionPane;
     KernelTable m_kernelsPane;
+    GpuTimePane m_gpuTimePane;
     IdleGapsPane m_idlePane;
 };
 

@@ -85,7 +85,7 @@ Table gpuTimelineTable(const AnalysisPtr& analysis, const Scope& scope, const Gp
     }
 
     TableBuilder table(std::move(writer.rows));
-    table.add({.name = "type", .label = "Kind of time"}, &Row::type);
+    table.add({.name = "type", .label = "Kind of time", .isTitle = true}, &Row::type);
     table.add({.name = "time ms", .label = "Time", .unit = Unit::Milliseconds, .isCost = true}, &Row::timeNs);
     table.add({.name = "percent", .label = "Share", .unit = Unit::Percent, .blankMeans = "Not a part of the window"},
               &Row::percent);

@@ -1,9 +1,12 @@
 // The texts of format 1 are spelled out here. They must stay readable in every later release.
 #include "analysis/core/io/files.h"
+#include "analysis/core/string_pool.h"
 #include "analysis/core/view_state.h"
 #include "analysis/core/workspace.h"
 #include "tests/support/catch.h"
 #include "tests/support/scratch.h"
+
+#include <fmt/format.h>
 
 namespace assay::test {
 
@@ -55,6 +58,16 @@ TEST_CASE("A view state of format 1 opens whole", "[core]")
         "view": {"start_ns": -5, "end_ns": 500}})");
     CHECK(readViewState(file) ==
           ViewState{Interval{-5, 500}, {"0/stream/7"}, {"100"}, {{{1712345678901234567, 1712345678901234569}, "核"}}});
+}
+
+TEST_CASE("A capture's view state stays under the same name", "[core]")
+{
+    Scratch scratch;
+    const std::filesystem::path capture = std::filesystem::canonical(scratch.write("a é.json", "[]"));
+    CHECK(hashText("") == 0x2D06800538D394C2); // XXH3, by its own test vectors
+    CHECK(viewStateFileOf(scratch / "./a é.json") ==
+          scratch / fmt::format("data/assay/views/a___.json.{:016x}.json", hashText(capture.string())));
+    CHECK(!viewStateFileOf("/dev/null"));
 }
 
 TEST_CASE("Saving a view keeps the marks of another window, and any file it cannot read", "[core]")
