@@ -49,6 +49,13 @@ QLabel* makeWrappedLabel(const QString& text, const char* role)
     return label;
 }
 
+QLabel* makePaneHint(const QString& text)
+{
+    QLabel* hint = makeWrappedLabel(text, "caption");
+    hint->setContentsMargins(9, 4, 9, 12);
+    return hint;
+}
+
 QLabel* makeShrinkingLabel(const QString& text, const char* role)
 {
     QLabel* label = setUp(new ElidingLabel, text, role);

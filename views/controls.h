@@ -21,6 +21,8 @@ Widget* withRole(Widget* widget, const char* role)
 /// Its text is never taken for HTML.
 [[nodiscard]] QLabel* makeLabel(const QString& text = {}, const char* role = "");
 [[nodiscard]] QLabel* makeWrappedLabel(const QString& text = {}, const char* role = "");
+/// Stands in a side pane for a list that is empty.
+[[nodiscard]] QLabel* makePaneHint(const QString& text);
 /// One line that is elided, rather than widening the window.
 [[nodiscard]] QLabel* makeShrinkingLabel(const QString& text = {}, const char* role = "");
 

@@ -11,7 +11,7 @@ namespace {
 std::string oddTrace(Random& random)
 {
     TraceText text;
-    for (std::size_t left = random.among<std::size_t>({0, 3, 80}); left > 0; --left) {
+    for (auto left = random.among<std::size_t>({0, 3, 80}); left > 0; --left) {
         text.raw(fmt::format(
             R"({{"ph":"{}","cat":"{}","name":"{}","pid":{},"tid":{},"id":{},"ts":{},"dur":{},"args":{{"correlation":{}}}}})",
             random.among({"X", "X", "X", "X", "X", "B", "E", "b", "e", "i", "C", "s", "f", "M"}),

@@ -126,7 +126,7 @@ private:
     {
         const Table& annotations = m_document.loaded().steps;
         auto* steps = new DataTable(m_theme, m_document.jobs(), "Steps", DataTable::Toolbar::None);
-        steps->setTable(annotations, {}, "This trace has no steps or other annotations.");
+        steps->setTable(annotations, {}, {});
         connect(steps, &DataTable::rowChosen, this, [this, &annotations](std::size_t row) {
             selection().pick(annotations.slice(row));
             m_document.timeline().fit(m_document.analysis()->trace->events.span(annotations.slice(row)));
@@ -148,6 +148,11 @@ private:
         QVBoxLayout* layout = makeColumn(&m_sidePane);
         layout->addWidget(makePaneHeading("Steps"));
         layout->addWidget(steps, 1);
+        if (annotations.rowCount == 0) {
+            steps->hide();
+            layout->addWidget(makePaneHint("This trace has no steps or other annotations."));
+            layout->addStretch(1);
+        }
         layout->addWidget(makePaneHeading("Marks"));
         layout->addWidget(marks);
     }

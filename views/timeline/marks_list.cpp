@@ -11,12 +11,11 @@ MarksList::MarksList(const Theme& theme, TimelineState& state)
     : m_theme(theme)
     , m_state(state)
     , m_list(new QListWidget)
-    , m_hint(makeWrappedLabel("Shift+M in the timeline keeps a range here, with a note.", "caption"))
+    , m_hint(makePaneHint("Shift+M in the timeline keeps a range here, with a note."))
 {
     m_list->setAccessibleName("Marks");
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_hint->setContentsMargins(9, 4, 9, 12);
     QVBoxLayout* layout = makeColumn(this);
     layout->addWidget(m_list);
     layout->addWidget(m_hint);

@@ -67,12 +67,13 @@ void paintTrackHeading(QPainter& painter, const TimelineFrame& frame, const Trac
     const Track& track = frame.geometry.tracks[row.track];
     const bool isInRange =
         frame.range != nullptr && std::ranges::find(frame.range->tracks, row.track) != frame.range->tracks.end();
-    painter.fillRect(0, row.top, kHeaderWidth - 1, row.height - 1,
+    const QRect area = frame.geometry.areaOf(row);
+    painter.fillRect(QRect(0, row.top, kHeaderWidth - 1, row.height - 1) & area,
                      frame.theme.colour(isInRange ? Token::Selection : Token::Panel));
     painter.fillRect(kHeaderWidth - 1, row.top, 1, row.height, frame.theme.colour(Token::Line));
 
     // The name of a tall track stays in view while the track scrolls past.
-    const int top = std::min(frame.geometry.areaOf(row).top(), row.bottom() - kHeadingHeight);
+    const int top = std::min(area.top(), row.bottom() - kHeadingHeight);
     if (track.lanes.size() > 1 || track.counter) {
         paintIcon(painter, frame.theme.icon(frame.state.isCollapsed(track.key) ? "chevron-right" : "chevron-down"), 8,
                   top);
@@ -130,7 +131,6 @@ void paintTimeline(QPainter& painter, const TimelineFrame& frame, LanePainter& l
     const QRect whole({}, geometry.size);
     painter.setFont(Theme::captionFont());
     painter.fillRect(whole, frame.theme.colour(Token::Canvas));
-    paintRuler(painter, frame);
 
     std::vector<LaneOnScreen> onScreen;
     for (const TrackRow& row : geometry.rows.visible()) {
@@ -146,6 +146,7 @@ void paintTimeline(QPainter& painter, const TimelineFrame& frame, LanePainter& l
     lanes.paint(painter, geometry.scale, onScreen, frame.matches);
 
     painter.setClipRect(whole);
+    paintRuler(painter, frame); // last, because Qt writes SVG without clipping
     if (geometry.rows.scrollTop() > kRulerHeight) {
         painter.fillRect(0, geometry.rows.scrollTop() - 1, whole.width(), 1, frame.theme.colour(Token::Muted));
     }
