@@ -84,7 +84,7 @@ void LanePainter::paintLane(QPainter& painter, const TimeScale& scale, int top, 
     };
     for (const Block& block : blocks) {
         const Ink& ink = inkOf(block.longest, matches);
-        const double left = std::floor(scale.clampedXOf(block.span.startNs));
+        const double left = std::min(std::floor(scale.clampedXOf(block.span.startNs)), scale.right() - 1);
         const double right = std::max(left + 1, std::floor(scale.clampedXOf(block.span.endNs)));
         if (right - left >= kSeparateFrom && block.count == 1) {
             flush();

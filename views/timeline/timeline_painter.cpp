@@ -33,7 +33,10 @@ void paintRuler(QPainter& painter, const TimelineFrame& frame)
     for (const Nanoseconds tickNs : scale.ticks(clock.originNs, std::max<double>(kTickSpacing, widest))) {
         const int x = static_cast<int>(scale.xOf(tickNs));
         painter.fillRect(x, 6, 1, kRulerHeight - 7, frame.theme.colour(Token::Line));
-        painter.drawText(ruler.adjusted(x + 5, 0, 0, 0), Qt::AlignVCenter, labelOf(tickNs));
+        const QRect room = ruler.adjusted(x + 5, 0, 0, 0);
+        if (const QString label = labelOf(tickNs); painter.fontMetrics().horizontalAdvance(label) <= room.width()) {
+            painter.drawText(room, Qt::AlignVCenter, label);
+        }
     }
 }
 
