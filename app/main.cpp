@@ -78,7 +78,7 @@ int takeScreenshot(MainWindow& window, const JobRunner& jobs, const Arguments& a
 {
     jobs.waitUntilIdle();
     const Source* source = window.sources().current();
-    for (const Diagnostic& problem : source != nullptr ? source->problems() : std::vector<Diagnostic>()) {
+    for (const Diagnostic& problem : window.sources().currentProblems()) {
         std::cerr << describe(problem) << '\n';
     }
     if (DocumentView* view = window.sources().currentView();

@@ -61,7 +61,7 @@ void TimelineState::pan(double fraction)
 void TimelineState::fit(Interval time)
 {
     const Nanoseconds roomNs = std::max(time.length() / 8, (kNarrowestViewNs - time.length()) / 2);
-    jumpTo(Interval{saturatingAdd(time.startNs, -roomNs), saturatingAdd(time.endNs, roomNs)}.clippedTo(m_bounds));
+    jumpTo(time.widenedBy(roomNs).clippedTo(m_bounds));
 }
 
 void TimelineState::centre(Interval time)

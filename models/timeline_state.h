@@ -38,6 +38,7 @@ public:
     void togglePinned(TrackId track);
     [[nodiscard]] bool isCollapsed(const std::string& key) const { return m_stored.collapsed.contains(key); }
     void setCollapsed(const std::string& key, bool isCollapsed);
+    void toggleCollapsed(const std::string& key) { setCollapsed(key, !isCollapsed(key)); }
     /// Collapses every group, or expands them all if any is collapsed.
     void toggleAllGroups();
     [[nodiscard]] const QString& trackFilter() const { return m_trackFilter; }

@@ -67,8 +67,7 @@ void Drawer::showSource()
 
 void Drawer::showProblems()
 {
-    const std::vector<Diagnostic> problems =
-        m_sources.current() != nullptr ? m_sources.current()->problems() : std::vector<Diagnostic>();
+    const std::vector<Diagnostic> problems = m_sources.currentProblems();
     m_problems->setProblems(problems, [this](SliceId event) { return m_sources.currentView()->nameOfEvent(event); });
     m_problemsPage->setCurrentIndex(problems.empty() ? 1 : 0);
     setTitle("problems", problems.empty() ? "Problems" : QString("Problems %1").arg(problems.size()));

@@ -40,14 +40,6 @@ QStringList localFilesIn(const QMimeData& data)
     return paths;
 }
 
-QSplitter* makeSplitter(Qt::Orientation orientation)
-{
-    auto* splitter = new QSplitter(orientation);
-    splitter->setHandleWidth(1);
-    splitter->setChildrenCollapsible(false);
-    return splitter;
-}
-
 } // namespace
 
 MainWindow::MainWindow(const Services& services, QSettings& settings)
@@ -62,8 +54,8 @@ MainWindow::MainWindow(const Services& services, QSettings& settings)
     , m_sourcesPane(new SourcesPane(services.theme, m_sources, m_commands.close))
     , m_detailsPane(withRole(new QStackedWidget, "panel"))
     , m_drawer(new Drawer(services, m_sources))
-    , m_columns(makeSplitter(Qt::Horizontal))
-    , m_rows(makeSplitter(Qt::Vertical))
+    , m_columns(withHairlines(new QSplitter(Qt::Horizontal)))
+    , m_rows(withHairlines(new QSplitter(Qt::Vertical)))
 {
     setWindowIcon(services.theme.icon("logo"));
     setAcceptDrops(true);

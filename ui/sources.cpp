@@ -82,6 +82,11 @@ void Sources::closeAll()
     show(nullptr);
 }
 
+std::vector<Diagnostic> Sources::currentProblems() const
+{
+    return m_current != nullptr ? m_current->problems() : std::vector<Diagnostic>();
+}
+
 std::vector<std::filesystem::path> Sources::paths() const
 {
     std::vector<std::filesystem::path> paths;

@@ -44,6 +44,7 @@ public:
     [[nodiscard]] Source* current() const { return m_current; }
     /// Null unless the current source is open.
     [[nodiscard]] DocumentView* currentView() const { return m_current != nullptr ? m_current->view.get() : nullptr; }
+    [[nodiscard]] std::vector<Diagnostic> currentProblems() const;
     [[nodiscard]] std::vector<std::filesystem::path> paths() const;
     [[nodiscard]] const std::vector<std::unique_ptr<Source>>& all() const { return m_sources; }
 

@@ -51,29 +51,9 @@ void SourcesPane::refresh()
             m_list->setCurrentRow(row);
         }
     }
-    m_list->setFixedHeight((std::min(count, kMostRowsShown) * 26) + 4);
-    const Source* current = m_sources.current();
-    showIn(*m_documentPane, current != nullptr && current->view ? &current->view->sidePane() : nullptr);
-}
-
-QWidget* makePaneHeading(const QString& text, QAction* action)
-{
-    auto* heading = new QWidget;
-    heading->setFixedHeight(34);
-    QHBoxLayout* row = makeRow(heading, {0, {9, 4, 4, 0}});
-    row->addWidget(makeLabel(text, "heading"), 1);
-    if (action != nullptr) {
-        row->addWidget(makeToolButton(action));
-    }
-    return heading;
-}
-
-void showIn(QStackedWidget& stack, QWidget* widget)
-{
-    if (widget != nullptr && stack.indexOf(widget) < 0) {
-        stack.addWidget(widget);
-    }
-    stack.setCurrentWidget(widget != nullptr ? widget : stack.widget(0));
+    m_list->setFixedHeight((std::min(count, kMostRowsShown) * kRowHeight) + 4);
+    DocumentView* view = m_sources.currentView();
+    showIn(*m_documentPane, view != nullptr ? &view->sidePane() : nullptr);
 }
 
 } // namespace assay

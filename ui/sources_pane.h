@@ -22,10 +22,4 @@ private:
     QStackedWidget* m_documentPane;
 };
 
-/// The heading of a list in a side pane.
-[[nodiscard]] QWidget* makePaneHeading(const QString& text, QAction* action = nullptr);
-
-/// Shows `widget` in `stack`, or the stack's first widget if it is null. The widget stays its owner's to delete.
-void showIn(QStackedWidget& stack, QWidget* widget);
-
 } // namespace assay

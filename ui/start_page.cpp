@@ -101,7 +101,7 @@ void StartPage::addEntry(QListWidget& list, const QIcon& icon, const QString& ti
     auto* item = new QListWidgetItem(icon, title, &list);
     item->setData(Qt::UserRole, path);
     item->setToolTip(toToolTip(path));
-    list.setFixedHeight((list.count() * 26) + 4);
+    list.setFixedHeight((list.count() * kRowHeight) + 4);
 }
 
 QListWidget* StartPage::makeList(const QString& name)

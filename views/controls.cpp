@@ -49,6 +49,18 @@ QLabel* makeWrappedLabel(const QString& text, const char* role)
     return label;
 }
 
+QWidget* makePaneHeading(const QString& text, QAction* action)
+{
+    auto* heading = new QWidget;
+    heading->setFixedHeight(34);
+    QHBoxLayout* row = makeRow(heading, {0, {9, 4, 4, 0}});
+    row->addWidget(makeLabel(text, "heading"), 1);
+    if (action != nullptr) {
+        row->addWidget(makeToolButton(action));
+    }
+    return heading;
+}
+
 QLabel* makePaneHint(const QString& text)
 {
     QLabel* hint = makeWrappedLabel(text, "caption");
@@ -106,6 +118,21 @@ QHBoxLayout* makeRow(QWidget* parent, Spacing spacing)
 QVBoxLayout* makeColumn(QWidget* parent, Spacing spacing)
 {
     return makeLayout<QVBoxLayout>(parent, spacing);
+}
+
+QSplitter* withHairlines(QSplitter* splitter)
+{
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    return splitter;
+}
+
+void showIn(QStackedWidget& stack, QWidget* widget)
+{
+    if (widget != nullptr && stack.indexOf(widget) < 0) {
+        stack.addWidget(widget);
+    }
+    stack.setCurrentWidget(widget != nullptr ? widget : stack.widget(0));
 }
 
 QString withoutMnemonics(QString text)

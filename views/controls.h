@@ -4,11 +4,16 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QSplitter>
+#include <QStackedWidget>
 #include <QToolButton>
 
 #include <functional>
 
 namespace assay {
+
+/// Of a row in a list or a table; the style sheet gives list items the same.
+inline constexpr int kRowHeight = 26;
 
 template <typename Widget>
 Widget* withRole(Widget* widget, const char* role)
@@ -21,6 +26,8 @@ Widget* withRole(Widget* widget, const char* role)
 /// Its text is never taken for HTML.
 [[nodiscard]] QLabel* makeLabel(const QString& text = {}, const char* role = "");
 [[nodiscard]] QLabel* makeWrappedLabel(const QString& text = {}, const char* role = "");
+/// The heading of a list in a side pane.
+[[nodiscard]] QWidget* makePaneHeading(const QString& text, QAction* action = nullptr);
 /// Stands in a side pane for a list that is empty.
 [[nodiscard]] QLabel* makePaneHint(const QString& text);
 /// One line that is elided, rather than widening the window.
@@ -41,6 +48,12 @@ struct Spacing {
 
 QHBoxLayout* makeRow(QWidget* parent, Spacing spacing = {});
 QVBoxLayout* makeColumn(QWidget* parent, Spacing spacing = {});
+
+/// Gives it hairline handles, which cannot be dragged so far as to hide a pane.
+QSplitter* withHairlines(QSplitter* splitter);
+
+/// Shows `widget` in `stack`, or the stack's first widget if it is null. The widget stays its owner's to delete.
+void showIn(QStackedWidget& stack, QWidget* widget);
 
 /// Text for a button or a menu, in which `&` would otherwise mark a shortcut.
 [[nodiscard]] QString withoutMnemonics(QString text);

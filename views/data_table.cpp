@@ -10,13 +10,10 @@
 #include <QScopedValueRollback>
 #include <QStackedWidget>
 
-#include <numeric>
-
 namespace assay {
 
 namespace {
 
-constexpr int kRowHeight = 26;
 constexpr int kRowsMeasured = 50;
 constexpr int kWidestTextColumn = 190;
 
@@ -154,11 +151,7 @@ void DataTable::setCurrentRow(std::optional<std::size_t> row)
 std::vector<Export> DataTable::exports()
 {
     const auto prepare = [this]() -> Export::Producer {
-        return [table = m_model.table(), rows = m_model.rows()] {
-            std::vector<std::size_t> columns(table->columns.size());
-            std::iota(columns.begin(), columns.end(), 0);
-            return toDelimitedText(*table, ',', rows, columns);
-        };
+        return [table = m_model.table(), rows = m_model.rows()] { return toCsv(*table, rows); };
     };
     return m_model.rowCount() == 0 ? std::vector<Export>() : std::vector<Export>{{objectName(), "csv", prepare}};
 }

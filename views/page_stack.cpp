@@ -67,14 +67,12 @@ QString PageStack::currentPage() const
     return m_tabs->currentIndex() < 0 ? QString() : m_pages[static_cast<std::size_t>(m_tabs->currentIndex())].id;
 }
 
-bool PageStack::showPage(const QString& id)
+void PageStack::showPage(const QString& id)
 {
-    if (indexOf(id) < 0) {
-        return false;
+    if (const int index = indexOf(id); index >= 0) {
+        m_tabs->setCurrentIndex(index);
+        setFolded(false);
     }
-    m_tabs->setCurrentIndex(indexOf(id));
-    setFolded(false);
-    return true;
 }
 
 void PageStack::setFolded(bool isFolded)

@@ -27,8 +27,8 @@ public:
 
     [[nodiscard]] const std::vector<Page>& pages() const { return m_pages; }
     [[nodiscard]] QString currentPage() const;
-    /// False if there is no such page.
-    bool showPage(const QString& id);
+    /// Does nothing if there is no such page.
+    void showPage(const QString& id);
 
     /// A folded stack shows its tabs alone; clicking one unfolds it.
     [[nodiscard]] bool isFolded() const { return m_stack->isHidden(); }

@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::size_t kMostShown = 200;
 constexpr int kMostRowsInView = 18;
-constexpr int kRowHeight = 26;
 constexpr int kFrameHeight = 58;
 constexpr int kWidth = 600;
 

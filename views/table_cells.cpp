@@ -31,9 +31,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     if (const double share = index.data(TableModel::kBarRole).toDouble(); share > 0) {
         QRectF bar = option.rect.adjusted(4, 4, -4, -4);
         bar.setLeft(bar.right() - std::max(1.0, bar.width() * share));
-        QColor colour = m_theme.colour(Token::Accent);
-        colour.setAlphaF(0.25F);
-        painter->fillRect(bar, colour);
+        painter->fillRect(bar, translucent(m_theme.colour(Token::Accent), 0.25F));
     }
     const int alignment = index.data(Qt::TextAlignmentRole).toInt();
     painter->setFont((alignment & Qt::AlignRight) != 0 ? Theme::monoFont() : option.font);

@@ -189,6 +189,12 @@ QColor blend(const QColor& a, const QColor& b, float share)
                             std::lerp(a.blueF(), b.blueF(), share));
 }
 
+QColor translucent(QColor colour, float opacity)
+{
+    colour.setAlphaF(opacity);
+    return colour;
+}
+
 QColor textOn(const QColor& background)
 {
     constexpr double kEqualContrast = 0.179; // the luminance at which black and white do equally well

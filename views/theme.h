@@ -43,6 +43,7 @@ private:
 
 /// `a`, moved a `share` of the way to `b`.
 [[nodiscard]] QColor blend(const QColor& a, const QColor& b, float share);
+[[nodiscard]] QColor translucent(QColor colour, float opacity);
 /// Black or white, whichever contrasts more.
 [[nodiscard]] QColor textOn(const QColor& background);
 

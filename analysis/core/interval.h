@@ -43,6 +43,17 @@ struct Interval {
         return {std::max(startNs, other.startNs), std::min(endNs, other.endNs)};
     }
 
+    [[nodiscard]] constexpr Interval shiftedBy(Nanoseconds shiftNs) const
+    {
+        return {saturatingAdd(startNs, shiftNs), saturatingAdd(endNs, shiftNs)};
+    }
+
+    /// With `roomNs` more on either side.
+    [[nodiscard]] constexpr Interval widenedBy(Nanoseconds roomNs) const
+    {
+        return {saturatingAdd(startNs, -roomNs), saturatingAdd(endNs, roomNs)};
+    }
+
     constexpr void include(Interval other)
     {
         startNs = std::min(startNs, other.startNs);

@@ -49,13 +49,18 @@ std::string toDelimitedText(const Table& table, char separator, std::span<const 
     return out;
 }
 
+std::string toCsv(const Table& table, std::span<const std::uint32_t> rows)
+{
+    std::vector<std::size_t> columns(table.columns.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    return toDelimitedText(table, ',', rows, columns);
+}
+
 std::string toCsv(const Table& table)
 {
     std::vector<std::uint32_t> rows(table.rowCount);
     std::iota(rows.begin(), rows.end(), 0);
-    std::vector<std::size_t> columns(table.columns.size());
-    std::iota(columns.begin(), columns.end(), 0);
-    return toDelimitedText(table, ',', rows, columns);
+    return toCsv(table, rows);
 }
 
 } // namespace assay

@@ -9,6 +9,8 @@ namespace assay {
 [[nodiscard]] std::string toDelimitedText(const Table& table, char separator, std::span<const std::uint32_t> rows,
                                           std::span<const std::size_t> columns);
 
+/// Every column.
+[[nodiscard]] std::string toCsv(const Table& table, std::span<const std::uint32_t> rows);
 /// Every row and column.
 [[nodiscard]] std::string toCsv(const Table& table);
 

@@ -17,7 +17,7 @@ struct Mark {
 
 struct ViewState {
     std::optional<Interval> view;
-    std::vector<std::string> pinned; ///< track keys, from top to bottom
+    std::vector<std::string> pinned; ///< track keys
     std::set<std::string> collapsed; ///< track and group keys
     std::vector<Mark> marks;
 

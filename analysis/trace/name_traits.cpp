@@ -70,7 +70,7 @@ std::string shortKernelName(std::string_view name)
     if (!name.ends_with(')') || !(name.starts_with("void ") || name.starts_with("nccl") || contains(name, "::"))) {
         return std::string(name);
     }
-    name.remove_prefix(name.starts_with("void ") ? 5 : 0);
+    removePrefix(name, "void ");
     std::string brief;
     std::size_t wordStart = 0;
     int depth = 0; // of parameter lists and lambdas, which are left out

@@ -26,7 +26,8 @@ TraceDocument::TraceDocument(JobRunner& jobs, LoadedTrace loaded, bool remembers
     : m_jobs(jobs)
     , m_loaded(std::move(loaded))
     , m_problems(analysis()->notices)
-    , m_timeline(analysis()->tracks, m_history, restoreView(remembersView))
+    , m_viewFile(remembersView ? viewStateFileOf(analysis()->file) : std::nullopt)
+    , m_timeline(analysis()->tracks, m_history, restoreView())
     , m_search(jobs, m_selection, m_timeline,
                [analysis = analysis()](std::string_view text, const Progress& progress) {
                    return trace::search(*analysis, text, progress);
@@ -35,8 +36,8 @@ TraceDocument::TraceDocument(JobRunner& jobs, LoadedTrace loaded, bool remembers
     , m_scoped{Scope(*analysis()), m_loaded.kernels}
 {
     m_problems.insert(m_problems.end(), analysis()->remarks.begin(), analysis()->remarks.end());
-    if (const auto file = viewStateFileOf(analysis()->file); file && remembersView) {
-        connect(&m_keeper.emplace(m_timeline, *file), &ViewStateKeeper::failed, this,
+    if (m_viewFile) {
+        connect(&m_keeper.emplace(m_timeline, *m_viewFile), &ViewStateKeeper::failed, this,
                 &TraceDocument::reportUnsavedView);
     }
 
@@ -76,10 +77,9 @@ void TraceDocument::clearScope()
     setSubject({});
 }
 
-ViewState TraceDocument::restoreView(bool remembersView)
+ViewState TraceDocument::restoreView()
 {
-    const auto file = viewStateFileOf(analysis()->file);
-    const Result<ViewState> stored = file && remembersView ? readViewState(*file) : ViewState();
+    const Result<ViewState> stored = m_viewFile ? readViewState(*m_viewFile) : ViewState();
     if (!stored) {
         reportUnsavedView(stored.error());
     }

@@ -64,7 +64,7 @@ private:
         KernelSummary kernels;
     };
 
-    [[nodiscard]] ViewState restoreView(bool remembersView);
+    [[nodiscard]] ViewState restoreView();
     void reportUnsavedView(const Diagnostic& problem);
     void inspectSelection();
     void setSubject(const Subject& subject);
@@ -72,6 +72,7 @@ private:
     JobRunner& m_jobs;
     LoadedTrace m_loaded;
     std::vector<Diagnostic> m_problems;
+    std::optional<std::filesystem::path> m_viewFile; ///< nothing if the view is not remembered
     History m_history;
     Selection m_selection;
     TimelineState m_timeline;

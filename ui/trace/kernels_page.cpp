@@ -8,20 +8,17 @@ namespace assay::trace {
 KernelsPage::KernelsPage(const Theme& theme, TraceDocument& document)
     : QSplitter(Qt::Vertical)
     , m_document(document)
-    , m_lower(new QSplitter)
+    , m_lower(withHairlines(new QSplitter))
     , m_histogram(new FigureView(theme, document.jobs(), document.selection(), "Durations"))
     , m_calls(new DataTable(theme, document.jobs(), "Calls", DataTable::Toolbar::CaptionOnly))
 {
+    withHairlines(this);
     auto* table = new KernelTable(theme, document, "Kernel summary");
     setFocusProxy(table);
     addWidget(table);
     addWidget(m_lower);
     m_lower->addWidget(m_histogram);
     m_lower->addWidget(m_calls);
-    for (QSplitter* splitter : {static_cast<QSplitter*>(this), m_lower}) {
-        splitter->setHandleWidth(1);
-        splitter->setChildrenCollapsible(false);
-    }
     setSizes({6400, 3600});
     m_lower->setSizes({5400, 4600});
 

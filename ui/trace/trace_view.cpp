@@ -1,7 +1,6 @@
 #include "ui/trace/trace_view.h"
 
 #include "models/qt_text.h"
-#include "ui/sources_pane.h"
 #include "ui/trace/drawer_panes.h"
 #include "ui/trace/kernel_table.h"
 #include "ui/trace/kernels_page.h"

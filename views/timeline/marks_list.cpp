@@ -45,7 +45,7 @@ void MarksList::refresh()
                                          mark.note.empty() ? length : toShown(mark.note), m_list);
         item->setToolTip(toToolTip(toShown(mark.note) + '\n' + length));
     }
-    m_list->setFixedHeight((std::min(m_list->count(), kMostRowsShown) * 26) + 8);
+    m_list->setFixedHeight((std::min(m_list->count(), kMostRowsShown) * kRowHeight) + 8);
     m_list->setVisible(m_list->count() > 0);
     m_hint->setVisible(m_list->count() == 0);
 }

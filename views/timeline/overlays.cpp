@@ -10,12 +10,6 @@ namespace {
 /// Points further off screen than this are drawn as if they were there.
 constexpr double kFarAway = 4000;
 
-QColor translucent(QColor colour, float opacity)
-{
-    colour.setAlphaF(opacity);
-    return colour;
-}
-
 /// Two edges down the view, and a tag on the ruler.
 void paintSpan(QPainter& painter, const TimelineFrame& frame, Interval time, const QColor& colour, const QString& tag)
 {

@@ -86,8 +86,7 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/)
     painter.drawPixmap(0, 0, m_activity);
 
     const QRectF view = rectOf(m_models.state.view(), kHeight);
-    QColor veil = m_theme.colour(Token::Canvas);
-    veil.setAlphaF(0.62F);
+    const QColor veil = translucent(m_theme.colour(Token::Canvas), 0.62F);
     painter.fillRect(QRectF(0, 0, view.left(), kHeight), veil);
     painter.fillRect(QRectF(view.right(), 0, width() - view.right(), kHeight), veil);
     if (m_models.state.view() != m_models.state.bounds()) {
@@ -124,8 +123,7 @@ void OverviewStrip::mouseMoveEvent(QMouseEvent* event)
     const Nanoseconds fromNs = scale().timeAt(m_pressX);
     const Nanoseconds toNs = scale().timeAt(event->position().x());
     if (m_draggedView) {
-        m_models.state.moveTo(
-            {saturatingAdd(m_draggedView->startNs, toNs - fromNs), saturatingAdd(m_draggedView->endNs, toNs - fromNs)});
+        m_models.state.moveTo(m_draggedView->shiftedBy(toNs - fromNs));
     } else if (m_hasMoved) {
         m_models.state.moveTo({std::min(fromNs, toNs), std::max(fromNs, toNs)});
     }

@@ -70,8 +70,7 @@ void TimelineKeys::addTrackCommands()
     });
     add("Collapse or expand the selected track", {Qt::Key_C}, [this] {
         if (selectedTrack() != TrackId::None) {
-            const std::string& key = m_models.state.tracks()[selectedTrack()].key;
-            m_models.state.setCollapsed(key, !m_models.state.isCollapsed(key));
+            m_models.state.toggleCollapsed(m_models.state.tracks()[selectedTrack()].key);
         }
     });
     add("Collapse or expand all groups", {Qt::SHIFT | Qt::Key_C}, [this] { m_models.state.toggleAllGroups(); });

@@ -123,7 +123,7 @@ void TimelineView::revealSelection(std::optional<Interval> time)
     } else if (span && span->length() > 0 &&
                static_cast<double>(span->length()) < kNoticeablePixels * scale.nsPerPixel()) {
         const Nanoseconds roomNs = span->length() * (kRevealedShare / 2);
-        m_models.state.jumpTo({saturatingAdd(span->startNs, -roomNs), saturatingAdd(span->endNs, roomNs)});
+        m_models.state.jumpTo(span->widenedBy(roomNs));
     }
     showSelection(!time);
 }
@@ -264,7 +264,7 @@ void TimelineView::click(QPointF point)
     } else if (row && (row->track == TrackId::None || point.x() < kHeaderWidth)) {
         const std::string& key =
             row->track == TrackId::None ? state.tracks().groups[row->group].key : state.tracks()[row->track].key;
-        state.setCollapsed(key, !state.isCollapsed(key));
+        state.toggleCollapsed(key);
     } else if (const SliceId slice = timelineGeometry().sliceAt(point); slice != SliceId::None) {
         m_models.selection.pick(slice);
     } else {
@@ -276,7 +276,7 @@ void TimelineView::pan(const Drag& drag, QPointF to)
 {
     const QPointF moved = to - drag.from;
     const Nanoseconds shiftNs = std::llround(-moved.x() * timelineGeometry().scale.nsPerPixel());
-    m_models.state.moveTo({saturatingAdd(drag.view.startNs, shiftNs), saturatingAdd(drag.view.endNs, shiftNs)});
+    m_models.state.moveTo(drag.view.shiftedBy(shiftNs));
     verticalScrollBar()->setValue(drag.scroll - static_cast<int>(moved.y()));
 }
 

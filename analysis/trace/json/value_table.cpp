@@ -31,7 +31,8 @@ Key keyNamed(std::string_view json)
         {"\"correlation\"", Key::Correlation},
         {"\"stream\"", Key::Stream},
     });
-    constexpr std::size_t kLongestKey = 13;
+    constexpr std::size_t kLongestKey =
+        std::ranges::max(kKeys, {}, [](const auto& key) { return key.first.size(); }).first.size();
     if (json.size() > kLongestKey || !json.starts_with('"')) {
         return Key::Other;
     }
