@@ -134,7 +134,7 @@ int takeScreenshot(MainWindow& window, const JobRunner& jobs, const Arguments& a
                     QString("There is no page \"%1\". Choose from: %2.").arg(arguments.page, pages.join(", ")));
     }
     const int status =
-        statusOf(saveExport(toPath(arguments.screenshot), toPng(window.grab().toImage()), window.sources().paths()));
+        statusOf(saveExport(toPath(arguments.screenshot), toPng(window.grab().toImage()), window.sources().evidence()));
     return source != nullptr && source->error ? kRejected : status;
 }
 

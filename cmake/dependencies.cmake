@@ -1,4 +1,4 @@
-# The packages that provide these are listed in packaging/debian-packages.txt.
+# What several targets use; an area finds its own libraries. packaging/debian-packages.txt lists the packages.
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Svg Charts Test)
 find_package(CLI11 REQUIRED)
 find_package(fmt 9 REQUIRED)
@@ -15,6 +15,7 @@ pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 find_library(CMARK_EXTENSIONS_LIBRARY cmark-gfm-extensions REQUIRED)

@@ -13,6 +13,11 @@ function(assay_library name folder)
     target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}" PRIVATE "${PROJECT_BINARY_DIR}")
 endfunction()
 
+# For a folder that only passes calls on, where full optimisation would double the build and gain nothing.
+macro(assay_optimise_for_build_time)
+    add_compile_options($<$<CONFIG:Release>:-O1>)
+endmacro()
+
 # assay_embed_texts(NAME GLOB...): makes generated/NAME.inc, a list of {"path", "text"} for those files of resources/.
 function(assay_embed_texts name)
     set(root "${PROJECT_SOURCE_DIR}/resources")

@@ -1,6 +1,7 @@
 #include "models/text_document.h"
 
 #include "analysis/core/io/files.h"
+#include "analysis/core/text.h"
 
 namespace assay {
 
@@ -33,6 +34,11 @@ TextDocument::~TextDocument()
         blockSignals(true);
         keepDraft();
     }
+}
+
+bool TextDocument::isMarkdown() const
+{
+    return lowerCased(file().extension().string()) == ".md";
 }
 
 void TextDocument::edit(std::string text)

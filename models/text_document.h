@@ -28,6 +28,7 @@ public:
     [[nodiscard]] const std::string& title() const { return m_loaded.title; }
     [[nodiscard]] const Language& language() const { return m_loaded.language; }
     [[nodiscard]] const std::string& text() const { return m_text; }
+    [[nodiscard]] bool isMarkdown() const;
     [[nodiscard]] bool isEdited() const { return m_text != m_base; }
     [[nodiscard]] bool isRecovered() const { return m_isRecovered && isEdited(); }
     [[nodiscard]] bool hasConflict() const { return m_onDisk && *m_onDisk != m_base; }

@@ -128,9 +128,9 @@ void TimelineState::setTrackFilter(const QString& filter)
     }
 }
 
-void TimelineState::setScratchMark(std::optional<Interval> time)
+void TimelineState::setScratchMark(std::optional<Mark> mark)
 {
-    m_scratchMark = time;
+    m_scratchMark = std::move(mark);
     Q_EMIT marksChanged();
 }
 

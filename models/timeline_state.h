@@ -46,8 +46,8 @@ public:
     void setTrackFilter(const QString& filter);
 
     /// The mark that the next one replaces.
-    [[nodiscard]] const std::optional<Interval>& scratchMark() const { return m_scratchMark; }
-    void setScratchMark(std::optional<Interval> time);
+    [[nodiscard]] const std::optional<Mark>& scratchMark() const { return m_scratchMark; }
+    void setScratchMark(std::optional<Mark> mark);
     void keepMark(Mark mark);
     void removeMark(std::size_t index);
 
@@ -65,7 +65,7 @@ private:
     Interval m_bounds;
     ViewState m_stored;
     QString m_trackFilter;
-    std::optional<Interval> m_scratchMark;
+    std::optional<Mark> m_scratchMark;
 };
 
 } // namespace assay

@@ -3,16 +3,14 @@ include(Catch)
 
 # Tests take longer to optimise than to run.
 add_compile_options($<$<CONFIG:Release>:-O0>)
-add_compile_definitions(
-    ASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-    ASSAY_CLI="$<TARGET_FILE:assay-cli>"
-    ASSAY_WINDOW="$<TARGET_FILE:assay>")
 
 assay_library(assay_test_support support)
 target_link_libraries(assay_test_support
     PUBLIC assay_ui Catch2::Catch2 Qt6::Test nlohmann_json::nlohmann_json)
 target_precompile_headers(assay_test_support PRIVATE
-    support/catch.h <QApplication> <QTest> <QWidget> <filesystem> <fmt/format.h> <nlohmann/json.hpp> <random>)
+    [["tests/support/catch.h"]] <QApplication> <QTest> <QWidget> <filesystem> <fmt/format.h> <nlohmann/json.hpp> <random>)
+set_source_files_properties(support/scratch.cpp PROPERTIES COMPILE_DEFINITIONS
+    "ASSAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ASSAY_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 
 function(assay_test name)
     assay_sources(files ${ARGN})

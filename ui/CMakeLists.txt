@@ -1,3 +1,4 @@
+assay_optimise_for_build_time()
 assay_library(assay_ui .)
 set_target_properties(assay_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(assay_ui PUBLIC assay_views)

@@ -46,8 +46,12 @@ public:
     /// What Export calls its report; empty if it has none.
     [[nodiscard]] virtual QString reportName() const = 0;
     [[nodiscard]] virtual Recipe<Report> report() = 0;
+    /// The files that it rests on, besides its source. No export replaces them.
+    [[nodiscard]] virtual std::vector<std::filesystem::path> evidence() const { return {}; }
     /// Null unless it has text to edit.
     [[nodiscard]] virtual EditorPage* editor() { return nullptr; }
+    /// Shows one of its files, as when that is what was dropped. By default, a document opens in the editor.
+    virtual void reveal(const std::filesystem::path& file, std::uint64_t line);
 
     /// The window sets these two. The first lists the other captures that are open.
     std::function<std::vector<std::filesystem::path>()> otherCaptures;
@@ -57,6 +61,8 @@ Q_SIGNALS:
     void problemsChanged();
     /// Asks for the drawer to open at one of its pages.
     void drawerWanted(const QString& page);
+    /// Asks for a file or folder to be opened as if it had been dropped. If it is this one, it is read again.
+    void openWanted(const QString& path);
     /// Asks for another capture to be opened and shown.
     void captureWanted(const QString& path, const assay::Lead& lead);
     /// Asks for a workspace that has just been written to be shown, at a line of a document if that is not empty.
@@ -93,6 +99,8 @@ struct Area {
     /// What it would open for this path, such as the folder that a document belongs to; nothing if the path is not its
     /// own. Without this function, it takes every file that no other area claims.
     std::function<std::optional<std::filesystem::path>(const std::filesystem::path&)> claim;
+    QString sample;              ///< the file or folder of the example workspace that `sampleTitle` opens
+    bool ownsWorkspaces = false; ///< it may claim a folder that has an assay.json
 };
 
 [[nodiscard]] std::span<const Area> areas();

@@ -1,7 +1,6 @@
 #include "ui/drawer.h"
 
 #include "ui/job_views.h"
-#include "views/editor/editor_page.h"
 #include "views/problems_view.h"
 
 #include <QAction>
@@ -49,8 +48,8 @@ Drawer::Drawer(const Services& services, Sources& sources)
         DocumentView* view = m_sources.currentView();
         if (problem.rule.starts_with("capture_")) {
             Q_EMIT relinkWanted(problem.file);
-        } else if (EditorPage* editor = view != nullptr ? view->editor() : nullptr) {
-            editor->goTo(problem.file, problem.place.line.value_or(1));
+        } else if (view != nullptr) {
+            view->reveal(problem.file, problem.place.line.value_or(1));
         }
     });
 
@@ -68,6 +67,8 @@ void Drawer::showSource()
     std::vector<Page> pages;
     if (CaptureView* view = m_sources.currentCapture()) {
         pages = view->drawerPages();
+    }
+    if (DocumentView* view = m_sources.currentView()) {
         connect(view, &DocumentView::drawerWanted, this, &PageStack::showPage, Qt::UniqueConnection);
     }
     pages.push_back({"problems", "Problems", m_problemsPage});

@@ -55,7 +55,7 @@ void ExportMenu::exportOffer(const Export& offer)
     // Taken now: what is on screen may have changed by the time a name is chosen.
     chooseFile(
         offer.subject, offer.extension,
-        [produce = offer.prepare(), captures = m_sources.paths()](const fs::path& file, const Progress& progress) {
+        [produce = offer.prepare(), captures = m_sources.evidence()](const fs::path& file, const Progress& progress) {
             return produce(progress).and_then([&](std::string_view content) {
                 return progress.isCancelled() ? cancelled() : saveExport(file, content, captures);
             });

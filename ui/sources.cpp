@@ -12,11 +12,7 @@ namespace {
 
 std::function<void(DocumentView&)> goingTo(fs::path document, std::uint64_t line)
 {
-    return [document = std::move(document), line](DocumentView& view) {
-        if (EditorPage* editor = view.editor()) {
-            editor->goTo(document, line);
-        }
-    };
+    return [document = std::move(document), line](DocumentView& view) { view.reveal(document, line); };
 }
 
 /// What came through a pipe, or from a file that has since gone, could not be read again.
@@ -135,6 +131,18 @@ std::vector<fs::path> Sources::paths() const
     return paths;
 }
 
+std::vector<fs::path> Sources::evidence() const
+{
+    std::vector<fs::path> paths;
+    for (const std::unique_ptr<Source>& source : m_sources) {
+        paths.push_back(source->capture.path);
+        if (source->view) {
+            std::ranges::move(source->view->evidence(), std::back_inserter(paths));
+        }
+    }
+    return paths;
+}
+
 Source& Sources::addPath(const QString& path, bool rereads)
 {
     const fs::path file = path == "-" ? "-" : normalPath(toPath(path));
@@ -225,6 +233,8 @@ void Sources::adopt(Source& source, std::unique_ptr<DocumentView> view)
     };
     source.view->pages().showPage(m_services.firstPage);
     connect(source.view.get(), &DocumentView::problemsChanged, this, &Sources::problemsChanged);
+    // Queued, as it may replace the view that asks.
+    connect(source.view.get(), &DocumentView::openWanted, this, &Sources::open, Qt::QueuedConnection);
     connect(source.view.get(), &DocumentView::workspaceWanted, this, &Sources::showWorkspace);
     connect(source.view.get(), &DocumentView::captureWanted, this, [this](const QString& path, const Lead& lead) {
         showThen(add(normalPath(toPath(path))), [lead](DocumentView& opened) {

@@ -59,6 +59,8 @@ public:
     [[nodiscard]] std::vector<Diagnostic> currentProblems() const;
     /// Of the captures alone.
     [[nodiscard]] std::vector<std::filesystem::path> paths() const;
+    /// All that an export must not replace.
+    [[nodiscard]] std::vector<std::filesystem::path> evidence() const;
     [[nodiscard]] const std::vector<std::unique_ptr<Source>>& all() const { return m_sources; }
 
 Q_SIGNALS:

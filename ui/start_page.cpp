@@ -34,7 +34,8 @@ StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open)
     QListWidget* examples = makeList("Examples");
     for (const Area& area : areas()) {
         if (!area.sampleTitle.isEmpty()) {
-            addEntry(*examples, theme.icon(area.icon, Token::Accent), area.sampleTitle, exampleWorkspace());
+            addEntry(*examples, theme.icon(area.icon, Token::Accent), area.sampleTitle,
+                     area.sample.isEmpty() ? exampleWorkspace() : exampleWorkspace() + '/' + area.sample);
         }
     }
 
@@ -61,7 +62,7 @@ StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open)
 void StartPage::remember(const QString& path)
 {
     const QFileInfo file(path);
-    if ((!file.isFile() && !file.isDir()) || path == exampleWorkspace()) {
+    if ((!file.isFile() && !file.isDir()) || path.startsWith(exampleWorkspace())) {
         return;
     }
     QStringList recent = m_settings.value(kRecentKey).toStringList();

@@ -20,6 +20,11 @@ bool hasEditor(const Source& source)
     return source.view && source.view->editor() != nullptr && source.view->editor()->documents().current() != nullptr;
 }
 
+bool editsProse(const Source& source)
+{
+    return hasEditor(source) && source.view->editor()->documents().current()->isMarkdown();
+}
+
 /// The selected rows of the table that has, or last had, the focus; or else what is selected in the timeline.
 Recipe<std::string> selectionIn(CaptureView& view, QWidget* focus)
 {
@@ -117,14 +122,14 @@ void WorkspaceCommands::insertEvidence()
         from == nullptr ? nullptr
                         : selectionIn(*from->captureView(),
                                       (from == m_sources.current() ? m_window : from->view->pages()).focusWidget());
-    if (!evidence || m_sources.last(hasEditor) == nullptr) {
+    if (!evidence || m_sources.last(editsProse) == nullptr) {
         Q_EMIT failed({"no_evidence", Severity::Error,
                        evidence ? "Write or open a report first: the Findings page does that."
                                 : "Select a slice, a range or some rows of a capture first."});
         return;
     }
     m_jobs.run(m_quoting, "Quoting the selection", evidence, [this](const Result<std::string>& text) {
-        if (Source* to = m_sources.last(hasEditor); to != nullptr && text) {
+        if (Source* to = m_sources.last(editsProse); to != nullptr && text) {
             m_sources.show(to);
             to->view->editor()->insertBlock(*text);
         }

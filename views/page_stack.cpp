@@ -59,12 +59,22 @@ void PageStack::setTitle(const QString& id, const QString& title)
 
 void PageStack::addPageCommands()
 {
-    int number = 0;
+    qDeleteAll(std::exchange(m_pageCommands, {}));
     for (const Page& page : m_pages) {
-        addCommand(this, "Go to " + page.title, {QString("Ctrl+%1").arg(++number)}, [this, id = page.id] {
+        const QString key = QString("Ctrl+%1").arg(m_pageCommands.size() + 1);
+        m_pageCommands << addCommand(this, "Go to " + page.title, {key}, [this, id = page.id] {
             showPage(id);
             setFocus();
         });
+    }
+}
+
+void PageStack::showPageOf(const QWidget& part)
+{
+    for (const Page& page : m_pages) {
+        if (page.widget->isAncestorOf(&part)) {
+            showPage(page.id);
+        }
     }
 }
 

@@ -31,6 +31,7 @@ public:
     [[nodiscard]] QString currentPage() const;
     /// Does nothing if there is no such page.
     void showPage(const QString& id);
+    void showPageOf(const QWidget& part);
 
     /// A folded stack shows its tabs alone; clicking one unfolds it.
     [[nodiscard]] bool isFolded() const { return m_stack->isHidden(); }
@@ -45,6 +46,7 @@ private:
     void showCurrent();
 
     std::vector<Page> m_pages;
+    QList<QAction*> m_pageCommands;
     QHBoxLayout* m_tabRow;
     QTabBar* m_tabs;
     QStackedWidget* m_stack;

@@ -22,6 +22,9 @@ nlohmann::json toJson(const std::vector<Mark>& marks)
     nlohmann::json list = nlohmann::json::array();
     for (const Mark& mark : marks) {
         list.emplace_back(toJson(mark.time))["note"] = mark.note;
+        if (!mark.group.empty()) {
+            list.back()["group"] = mark.group;
+        }
     }
     return list;
 }
@@ -35,7 +38,7 @@ std::vector<Mark> marksIn(const nlohmann::json& list)
 {
     std::vector<Mark> marks;
     for (const nlohmann::json& mark : list) {
-        marks.push_back({intervalIn(mark), mark.at("note")});
+        marks.push_back({intervalIn(mark), mark.at("note"), mark.value("group", "")});
     }
     return marks;
 }

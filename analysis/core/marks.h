@@ -13,6 +13,7 @@ namespace assay {
 struct Mark {
     Interval time;
     std::string note;
+    std::string group; ///< the key of the group whose ruler it is on, where each has its own
 
     friend bool operator==(const Mark&, const Mark&) = default;
 };

@@ -14,20 +14,20 @@ constexpr std::string_view kFindingsEnding = "_findings.md";
 
 } // namespace
 
-std::optional<DocumentKind> documentKindOf(const fs::path& file)
+std::optional<DocumentRole> documentRoleOf(const fs::path& file)
 {
     std::error_code ignored;
     const fs::path folder = fs::absolute(file, ignored).lexically_normal().parent_path();
     const std::string name = file.filename().string();
     if (name == kReportFile) {
-        return DocumentKind{.reportFolder = folder};
+        return DocumentRole{.reportFolder = folder};
     }
     if (!name.ends_with(kFindingsEnding)) {
         return std::nullopt;
     }
     const std::string category = name.substr(0, name.size() - kFindingsEnding.size());
     const bool isAmongSystem = folder.filename() == folderOf(Tier::System) && category != kFusionKey;
-    return DocumentKind{isAmongSystem ? Tier::System : tierOf(category), category, folder.parent_path()};
+    return DocumentRole{isAmongSystem ? Tier::System : tierOf(category), category, folder.parent_path()};
 }
 
 bool isReportFolder(const fs::path& folder)

@@ -12,14 +12,14 @@ inline constexpr std::string_view kModelFile = "metadata/model_info.json";
 /// Holds each document as Assay last drafted it, which tells a person's edits from the draft's own words.
 inline constexpr std::string_view kDraftsFolder = ".drafts";
 
-struct DocumentKind {
+struct DocumentRole {
     std::optional<Tier> tier; ///< none for analysis.md
     std::string category;     ///< its key; empty for analysis.md
     std::filesystem::path reportFolder;
 };
 
 /// By its name and that of its folder. Nothing if it is neither a findings file nor analysis.md.
-[[nodiscard]] std::optional<DocumentKind> documentKindOf(const std::filesystem::path& file);
+[[nodiscard]] std::optional<DocumentRole> documentRoleOf(const std::filesystem::path& file);
 /// Whether it has a manifest.
 [[nodiscard]] bool isReportFolder(const std::filesystem::path& folder);
 

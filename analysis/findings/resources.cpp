@@ -1,15 +1,14 @@
 #include "analysis/findings/resources.h"
 
-#include "analysis/trace/resources.h"
+#include "analysis/core/resource.h"
 
-#include <algorithm>
 #include <array>
 
 namespace assay::findings {
 
 namespace {
 
-constexpr auto kResources = std::to_array<trace::Resource>({
+constexpr auto kResources = std::to_array<Resource>({
 #include "generated/findings_resources.inc"
 });
 
@@ -17,8 +16,7 @@ constexpr auto kResources = std::to_array<trace::Resource>({
 
 std::vector<std::vector<std::string_view>> resourceTable(std::string_view name)
 {
-    const auto isNamed = [name](const trace::Resource& resource) { return resource.path.ends_with(name); };
-    return trace::tabbedRows(std::ranges::find_if(kResources, isNamed)->text);
+    return tabbedRows(resourceText(kResources, name));
 }
 
 } // namespace assay::findings

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/core/details.h"
+#include "analysis/core/verdict.h"
 #include "analysis/trace/gpu/kernel_summary.h"
 
 namespace assay::trace {
@@ -21,18 +22,7 @@ inline constexpr auto kBreakdownParts = std::to_array<BreakdownPart>({
 });
 
 /// Where the GPU's time went.
-struct Verdict {
-    std::string headline;
-    std::string explanation; ///< may be empty
-};
-
 [[nodiscard]] Verdict verdictOf(const TraceAnalysis& analysis);
-
-struct KeyFigure {
-    std::string label;
-    std::string value;
-    std::string note;
-};
 
 struct KeyFigures {
     KeyFigure events;

@@ -1,7 +1,5 @@
 #include "analysis/trace/resources.h"
 
-#include "analysis/core/text.h"
-
 #include <array>
 
 namespace assay::trace {
@@ -28,17 +26,6 @@ std::vector<Resource> resourcesAt(std::string_view prefix)
 std::vector<std::vector<std::string_view>> resourceRows(std::string_view name)
 {
     return tabbedRows(resourcesAt(name).at(0).text);
-}
-
-std::vector<std::vector<std::string_view>> tabbedRows(std::string_view text)
-{
-    std::vector<std::vector<std::string_view>> rows;
-    for (const std::string_view line : split(text, '\n')) {
-        if (!line.empty() && !line.starts_with('#')) {
-            rows.push_back(split(line, '\t'));
-        }
-    }
-    return rows;
 }
 
 } // namespace assay::trace

@@ -1,9 +1,8 @@
 #include "analysis/core/io/files.h"
 #include "analysis/core/report/seal.h"
 #include "analysis/core/text.h"
-#include "analysis/findings/layout.h"
-#include "analysis/findings/metrics/words.h"
-#include "analysis/findings/publish/report.h"
+#include "analysis/core/workspace.h"
+#include "analysis/kinds.h"
 #include "app/cli/documents.h"
 
 #include <fmt/format.h>
@@ -15,21 +14,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
-struct CheckArguments {
-    std::string path;
-    std::string tier;
-    std::string scope;
-    std::string workspace;
+constexpr std::string_view kWorkspaceOption = "--workspace";
 
-    [[nodiscard]] std::optional<fs::path> folder() const
-    {
-        return workspace.empty() ? std::nullopt : std::optional<fs::path>(workspace);
-    }
-};
-
-ExitStatus checkExport(const CheckArguments& arguments, Output& output)
+ExitStatus checkExport(const DocumentRequest& request, Output& output)
 {
-    const Result<Verification> verified = verifyExport(arguments.path, arguments.folder(), output.progress());
+    const Result<Verification> verified =
+        verifyExport(request.path, request.option(kWorkspaceOption), request.progress);
     if (!verified) {
         return output.reject(verified.error());
     }
@@ -52,60 +42,51 @@ ExitStatus checkExport(const CheckArguments& arguments, Output& output)
 std::vector<Diagnostic> checkWorkspace(const fs::path& path, const Progress& progress)
 {
     const Result<Workspace> workspace = readWorkspace(path);
-    return workspace ? verifyCaptures(workspace->captures, progress) : std::vector{workspace.error()};
+    if (!workspace) {
+        return {workspace.error()};
+    }
+    std::vector<Diagnostic> problems = verifyCaptures(workspace->captures, progress);
+    for (const Capture& capture : workspace->captures) {
+        if (const DocumentKind* kind = kindOf(capture.path)) {
+            std::ranges::move(kind->check({.path = capture.path, .progress = progress}), std::back_inserter(problems));
+        }
+    }
+    return problems;
 }
 
-ExitStatus runCheck(const CheckArguments& arguments, Output& output)
+Diagnostic whyUnknown(const fs::path& path)
 {
-    using namespace findings;
-    const fs::path path = arguments.path;
-    const bool isDocument = !isWorkspace(path) && !isExportedReport(path);
-    if (!isDocument && !(arguments.tier + arguments.scope).empty()) {
-        return output.refuseUsage("--tier and --scope apply only to one findings file.");
+    const Result<std::string> bytes = readBytes(path);
+    return bytes ? failure("unknown_document", path, "This is no document that Assay checks.").value() : bytes.error();
+}
+
+ExitStatus runCheck(const DocumentArguments& arguments, Output& output)
+{
+    const DocumentRequest request = arguments.request(output);
+    const bool isExport = !isWorkspace(request.path) && isExportedReport(request.path);
+    const DocumentKind* kind = isExport ? nullptr : kindOf(request.path);
+    if (std::string misfit = arguments.misfit(kind, kWorkspaceOption); !misfit.empty()) {
+        return output.refuseUsage(std::move(misfit));
     }
-    std::vector<Diagnostic> problems;
-    if (isWorkspace(path)) {
-        problems =
-            isReportFolder(path) ? checkReport(path, output.progress()) : checkWorkspace(path, output.progress());
-    } else if (!isDocument) {
-        return checkExport(arguments, output);
-    } else {
-        problems = checkFile(
-            path, {fromWord<Tier>(arguments.tier), fromWord<ComparisonScope>(arguments.scope), arguments.folder()});
+    if (isExport) {
+        return checkExport(request, output);
     }
+    if (kind == nullptr && !isWorkspace(request.path)) {
+        return output.reject(whyUnknown(request.path));
+    }
+    const std::vector<Diagnostic> problems =
+        kind != nullptr ? kind->check(request) : checkWorkspace(request.path, request.progress);
     return output.finish(problems, Json::object(),
                          fmt::format("{}: {}\n", printable(arguments.path), tallyOf(problems)));
 }
 
 } // namespace
 
-std::string tallyOf(std::span<const Diagnostic> problems)
-{
-    const auto counted = [&](Severity severity) {
-        const auto count = static_cast<std::uint64_t>(std::ranges::count(problems, severity, &Diagnostic::severity));
-        return count == 0 ? fmt::format("no {}s", nameOf(severity)) : countOf(count, nameOf(severity));
-    };
-    return counted(Severity::Error) + ", " + counted(Severity::Warning);
-}
-
 Command checkCommand()
 {
-    const auto arguments = std::make_shared<CheckArguments>();
-    return {"check",
-            "Validate a document, a report folder, a workspace or an exported report",
-            {{"PATH", "A findings file, analysis.md, a folder, or a file that was exported", &arguments->path},
-             {"--tier",
-              "The tier of a findings file, in place of its folder's",
-              &arguments->tier,
-              "",
-              {"compute", "fusion", "system"}},
-             {"--scope",
-              "Its scope, in place of that of its metrics",
-              &arguments->scope,
-              "",
-              {"standalone", "comparative"}},
-             {"--workspace", "The report folder that holds the evidence, if the file is elsewhere",
-              &arguments->workspace, "DIR"}},
+    const auto arguments = std::make_shared<DocumentArguments>();
+    return {"check", "Validate a document, a folder of evidence, a workspace or an exported report",
+            arguments->addTo({{"PATH", "A file or folder of any area, or a file that was exported", &arguments->path}}),
             [arguments](const CommonOptions&, Output& output) { return runCheck(*arguments, output); }};
 }
 

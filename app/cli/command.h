@@ -8,7 +8,7 @@
 namespace assay::cli {
 
 struct Option {
-    std::string names; ///< "-o,--output", or a word for a positional argument, which is required
+    std::string names; ///< "-o,--output", or a word for a positional argument
     std::string help;
     /// A list takes the option any number of times.
     std::variant<bool*, std::string*, std::vector<std::string>*> target;
@@ -18,6 +18,9 @@ struct Option {
     std::function<std::string(const std::string&)> check;
     std::vector<std::string> excludes; ///< earlier options
     bool isRequired = false;
+    bool isOptional = false;   ///< for a positional argument, which is otherwise required
+    bool takesSeveral = false; ///< for a list: `--name A B` gives two values
+    std::string bareValue;     ///< if there is one, the value may be left out, and is then this
 };
 
 /// What every command takes.
@@ -27,7 +30,7 @@ struct CommonOptions {
 };
 
 struct Command {
-    std::string name;
+    std::string name; ///< two words make it one of a family: "review start"
     std::string help;
     std::vector<Option> options;
     /// It owns what the options point at.

@@ -4,6 +4,7 @@
 #include "analysis/core/report/picture_pipe.h"
 #include "analysis/core/text.h"
 #include "analysis/findings/publish/report.h"
+#include "analysis/kinds.h"
 #include "app/cli/documents.h"
 #include "app/cli/trace/session.h"
 
@@ -14,8 +15,7 @@ namespace assay::cli {
 
 namespace {
 
-struct ExportArguments {
-    std::string path;
+struct ExportArguments : DocumentArguments {
     std::string output;
     bool isDraft = false;
 };
@@ -29,19 +29,29 @@ Result<Report> draftedReport(const std::string& trace, Session& session, const P
         .and_then([&](const trace::SheetSource& source) { return findings::reportOf(source, progress); });
 }
 
+Result<Report> reportOf(const ExportArguments& arguments, const DocumentKind* kind, Session& session, Output& output)
+{
+    if (kind != nullptr) {
+        return kind->report
+                   ? kind->report(arguments.request(output))
+                   : failure("no_report", arguments.path, fmt::format("There is no report of {}.", kind->name));
+    }
+    return isWorkspace(arguments.path) ? findings::reportOf(arguments.path, output.progress())
+                                       : draftedReport(arguments.path, session, output.progress());
+}
+
 ExitStatus runExport(const ExportArguments& arguments, const CommonOptions& common, Output& output)
 {
     const std::optional<ReportFormat> format = reportFormatOf(arguments.output);
     if (!format || format == ReportFormat::Pdf) {
         return output.refuseUsage("The output must end in .html, .md or .xlsx. For PDF, use assay --export.");
     }
+    const DocumentKind* kind = kindOf(arguments.path);
+    if (std::string misfit = arguments.misfit(kind); !misfit.empty()) {
+        return output.refuseUsage(std::move(misfit));
+    }
     Session session(common, output);
-    const std::filesystem::path path = arguments.path;
-    Result<Report> report =
-        isWorkspace(path) || lowerCased(arguments.path).ends_with(".md")
-            ? findings::reportOf(isWorkspace(path) && !isFolder(path) ? normalPath(path).parent_path() : path,
-                                 output.progress())
-            : draftedReport(arguments.path, session, output.progress());
+    Result<Report> report = reportOf(arguments, kind, session, output);
     if (!report) {
         return output.reject(report.error());
     }
@@ -74,16 +84,15 @@ ExitStatus runExport(const ExportArguments& arguments, const CommonOptions& comm
 Command exportCommand()
 {
     const auto arguments = std::make_shared<ExportArguments>();
-    return {"export",
-            "A report as one file that a reviewer can verify",
-            {{"PATH", "A report folder, one of its documents, or a trace, whose findings are then drafted",
-              &arguments->path},
-             {.names = "-o,--output",
-              .help = "Ends in .html, .md or .xlsx",
-              .target = &arguments->output,
-              .valueName = "FILE",
-              .isRequired = true},
-             {"--draft", "Export in spite of errors, marked as a draft", &arguments->isDraft}},
+    return {"export", "A report as one file that a reviewer can verify",
+            arguments->addTo(
+                {{"PATH", "A file or folder of any area. Of a trace, the findings are drafted", &arguments->path},
+                 {.names = "-o,--output",
+                  .help = "Ends in .html, .md or .xlsx",
+                  .target = &arguments->output,
+                  .valueName = "FILE",
+                  .isRequired = true},
+                 {"--draft", "Export in spite of errors, marked as a draft", &arguments->isDraft}}),
             [arguments](const CommonOptions& common, Output& output) { return runExport(*arguments, common, output); }};
 }
 

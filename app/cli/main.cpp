@@ -1,4 +1,5 @@
 #include "app/cli/documents.h"
+#include "app/cli/groups.h"
 #include "app/cli/trace/commands.h"
 
 #include <CLI/CLI.hpp>
@@ -11,15 +12,19 @@ namespace {
 
 void addOption(CLI::App& parser, const Option& option)
 {
+    const bool isPositional = !option.names.starts_with('-');
     CLI::Option* added = nullptr;
     if (bool* const* flag = std::get_if<bool*>(&option.target)) {
         added = parser.add_flag(option.names, **flag, option.help);
     } else if (auto* const* list = std::get_if<std::vector<std::string>*>(&option.target)) {
         added =
-            parser.add_option(option.names, **list, option.help)->allow_extra_args(false)->type_name(option.valueName);
+            parser.add_option(option.names, **list, option.help)->allow_extra_args(isPositional || option.takesSeveral);
     } else {
         added = parser.add_option(option.names, *std::get<std::string*>(option.target), option.help);
-        added->required(option.isRequired || !option.names.starts_with('-'))->type_name(option.valueName);
+    }
+    added->required(option.isRequired || (isPositional && !option.isOptional))->type_name(option.valueName);
+    if (!option.bareValue.empty()) {
+        added->expected(0, 1)->default_str(option.bareValue);
     }
     if (!option.choices.empty()) {
         added->check(CLI::IsMember(option.choices));
@@ -30,6 +35,20 @@ void addOption(CLI::App& parser, const Option& option)
     for (const std::string& other : option.excludes) {
         added->excludes(other);
     }
+}
+
+CLI::App& addCommand(CLI::App& group, const Command& command)
+{
+    const std::size_t space = command.name.find(' ');
+    if (space == std::string::npos) {
+        return *group.add_subcommand(command.name, command.help);
+    }
+    const std::string word = command.name.substr(0, space);
+    const std::string name = command.name.substr(space + 1);
+    const std::vector<CLI::App*> made = group.get_subcommands([&](CLI::App* each) { return each->get_name() == word; });
+    CLI::App* family = made.empty() ? group.add_subcommand(word)->require_subcommand(1) : made.front();
+    family->description(made.empty() ? name : family->get_description() + " | " + name);
+    return *family->add_subcommand(name, command.help);
 }
 
 ExitStatus run(int argc, char** argv)
@@ -45,14 +64,15 @@ ExitStatus run(int argc, char** argv)
     };
     addCommonOptions(parser);
 
-    const std::vector<CommandGroup> groups{traceCommands(),
-                                           {.commands = {checkCommand(), exportCommand(), relinkCommand()}}};
+    const std::vector<CommandGroup> groups{
+        traceCommands(), ppuCommands(),   llkCommands(),
+        planCommands(),  spillCommands(), {.commands = {checkCommand(), exportCommand(), relinkCommand()}}};
     const Command* chosen = nullptr;
     for (const CommandGroup& group : groups) {
         CLI::App& groupParser =
             group.name.empty() ? parser : *parser.add_subcommand(group.name, group.help)->require_subcommand(1);
         for (const Command& command : group.commands) {
-            CLI::App& commandParser = *groupParser.add_subcommand(command.name, command.help);
+            CLI::App& commandParser = addCommand(groupParser, command);
             commandParser.callback([&] { chosen = &command; });
             for (const Option& option : command.options) {
                 addOption(commandParser, option);

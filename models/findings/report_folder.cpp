@@ -37,7 +37,7 @@ void addDocuments(LoadedReport& loaded)
         add(kReportFile, std::string(kReportFile));
     }
     for (const fs::path& file : findingsFilesIn(folder)) {
-        const std::string category = documentKindOf(file).value_or(DocumentKind()).category;
+        const std::string category = documentRoleOf(file).value_or(DocumentRole()).category;
         add(file, displayNameOf(*metrics, category));
     }
     loaded.problems = checkFolder(metrics, folder);

@@ -27,24 +27,24 @@ TEST_CASE("trace table follows a step and a platform, and says which", "[cli]")
     Scratch scratch;
     const std::string trace = scratch.write("t.json", twoSteps(4));
     const auto json = nlohmann::json::parse(
-        run(ASSAY_CLI, {"trace", "table", trace, "gemm", "--step", "2", "--platform", "a100", "--json"}).out);
+        run(kCli, {"trace", "table", trace, "gemm", "--step", "2", "--platform", "a100", "--json"}).out);
     CHECK(json["scope"] == "ProfilerStep#2");
     CHECK(json["platforms"][0]["name"] == "A100");
     CHECK(json["platforms"][0]["chosen_by"] == "user");
     CHECK(json["rows"][0]["TFLOPS/s_mean"] == 0.5);
     CHECK(json["rows"][0]["param: bias"] == false);
 
-    CHECK(run(ASSAY_CLI, {"trace", "table", trace, "operators", "--step", "3"}).status == 1);
-    CHECK(run(ASSAY_CLI, {"trace", "table", trace, "operators", "--platform", "nothing"}).status == 1);
-    CHECK(run(ASSAY_CLI, {"trace", "table", trace, "diff_stats"}).status == 2);
-    CHECK(contains(run(ASSAY_CLI, {"trace", "table", trace, "memory"}).err, "profile_memory=True"));
+    CHECK(run(kCli, {"trace", "table", trace, "operators", "--step", "3"}).status == 1);
+    CHECK(run(kCli, {"trace", "table", trace, "operators", "--platform", "nothing"}).status == 1);
+    CHECK(run(kCli, {"trace", "table", trace, "diff_stats"}).status == 2);
+    CHECK(contains(run(kCli, {"trace", "table", trace, "memory"}).err, "profile_memory=True"));
 }
 
 TEST_CASE("trace report writes every sheet, keeps text as text, and leaves no sheet of an earlier run", "[cli]")
 {
     Scratch scratch;
     const std::filesystem::path folder = scratch / "out";
-    REQUIRE(run(ASSAY_CLI, {"trace", "report", scratch.write("t.json", twoSteps(4)), "-o", folder}).status == 0);
+    REQUIRE(run(kCli, {"trace", "report", scratch.write("t.json", twoSteps(4)), "-o", folder}).status == 0);
     CHECK(contains(contentOf(folder / "perf_report_csvs/kernel_summary.csv"), ",'=HYPERLINK(1),"));
     const std::string cells =
         run("python3",
@@ -56,9 +56,9 @@ TEST_CASE("trace report writes every sheet, keeps text as text, and leaves no sh
     CHECK(!contains(cells, "<f>"));
 
     scratch.write("out/perf_report_csvs/notes.csv", "mine");
-    REQUIRE(run(ASSAY_CLI,
-                {"trace", "report", scratch.write("u.json", TraceText().kernel("k", 1, 1, 0).json()), "-o", folder})
-                .status == 0);
+    REQUIRE(
+        run(kCli, {"trace", "report", scratch.write("u.json", TraceText().kernel("k", 1, 1, 0).json()), "-o", folder})
+            .status == 0);
     CHECK(!std::filesystem::exists(folder / "perf_report_csvs/GEMM.csv"));
     CHECK(contentOf(folder / "perf_report_csvs/notes.csv") == "mine");
 }
@@ -68,15 +68,15 @@ TEST_CASE("trace diff closes its gate on a regression", "[cli]")
     Scratch scratch;
     const std::string base = scratch.write("base.json", twoSteps(10));
     const std::string slow = scratch.write("slow.json", twoSteps(12));
-    const Run closed = run(ASSAY_CLI, {"trace", "diff", base, slow, "--fail-above", "5%", "--json"});
+    const Run closed = run(kCli, {"trace", "diff", base, slow, "--fail-above", "5%", "--json"});
     CHECK(closed.status == 3);
     CHECK(nlohmann::json::parse(closed.out)["busy"]["change_percent"] == 10);
     CHECK(nlohmann::json::parse(closed.out)["gate"]["passed"] == false);
-    CHECK(run(ASSAY_CLI, {"trace", "diff", base, slow}).status == 0);
-    CHECK(run(ASSAY_CLI, {"trace", "diff", slow, base, "--fail-above", "0"}).status == 0);
-    CHECK(run(ASSAY_CLI, {"trace", "diff", base, slow, "--fail-above", "5", "--step", "1"}).status == 0);
-    CHECK(run(ASSAY_CLI, {"trace", "diff", base, slow, "--fail-above", "much"}).status == 2);
-    CHECK(run(ASSAY_CLI, {"trace", "diff", base, scratch / "missing.json", "--fail-above", "5"}).status == 1);
+    CHECK(run(kCli, {"trace", "diff", base, slow}).status == 0);
+    CHECK(run(kCli, {"trace", "diff", slow, base, "--fail-above", "0"}).status == 0);
+    CHECK(run(kCli, {"trace", "diff", base, slow, "--fail-above", "5", "--step", "1"}).status == 0);
+    CHECK(run(kCli, {"trace", "diff", base, slow, "--fail-above", "much"}).status == 2);
+    CHECK(run(kCli, {"trace", "diff", base, scratch / "missing.json", "--fail-above", "5"}).status == 1);
 }
 
 } // namespace assay::test

@@ -35,7 +35,7 @@ struct Reporting : Scratch {
     {
         Texts arguments{"trace", "report", trace, "-o", folder};
         arguments.insert(arguments.end(), options.begin(), options.end());
-        return run(ASSAY_CLI, arguments);
+        return run(kCli, arguments);
     }
 
     void edit(std::string_view file, std::string_view old, std::string_view replacement)
@@ -58,19 +58,19 @@ struct Reporting : Scratch {
 TEST_CASE("A report is checked, refused with an error, and exported as a draft", "[cli]")
 {
     Reporting scratch;
-    CHECK(run(ASSAY_CLI, {"check", scratch.folder}).status == 0);
+    CHECK(run(kCli, {"check", scratch.folder}).status == 0);
     scratch.edit(scratch.gemm, "| 0.8 |", "| 0.9 |");
-    const Run checked = run(ASSAY_CLI, {"check", scratch.folder / scratch.gemm, "--json"});
+    const Run checked = run(kCli, {"check", scratch.folder / scratch.gemm, "--json"});
     CHECK(checked.status == 1);
     const nlohmann::json problem = nlohmann::json::parse(checked.out)["diagnostics"].at(0);
     CHECK(problem["rule"] == "T08");
     CHECK((problem["line"] > 1 && problem.contains("fix")));
 
-    CHECK(run(ASSAY_CLI, {"export", scratch.folder, "-o", scratch / "out.html"}).status == 1);
-    CHECK(run(ASSAY_WINDOW, {"--export", scratch / "out.pdf", scratch.folder}).status == 1);
+    CHECK(run(kCli, {"export", scratch.folder, "-o", scratch / "out.html"}).status == 1);
+    CHECK(run(kWindow, {"--export", scratch / "out.pdf", scratch.folder}).status == 1);
     CHECK((!fs::exists(scratch / "out.html") && !fs::exists(scratch / "out.pdf")));
 
-    REQUIRE(run(ASSAY_WINDOW, {"--export", scratch / "out.pdf", "--draft", scratch.folder}).status == 0);
+    REQUIRE(run(kWindow, {"--export", scratch / "out.pdf", "--draft", scratch.folder}).status == 0);
     const Run printed = run("pdftotext", {scratch / "out.pdf", "-"});
     CHECK(printed.err.empty());
     const std::vector<std::string_view> pages = split(printed.out, '\f');
@@ -83,8 +83,8 @@ TEST_CASE("Every exported format can be verified, until its evidence changes", "
     Reporting scratch;
     scratch.addOwnWords();
     const fs::path file = scratch / GENERATE("out.html", "out.md", "out.xlsx", "out.pdf");
-    REQUIRE((file.extension() == ".pdf" ? run(ASSAY_WINDOW, {"--export", file, scratch.folder})
-                                        : run(ASSAY_CLI, {"export", scratch.folder, "-o", file}))
+    REQUIRE((file.extension() == ".pdf" ? run(kWindow, {"--export", file, scratch.folder})
+                                        : run(kCli, {"export", scratch.folder, "-o", file}))
                 .status == 0);
     if (const std::string content = contentOf(file); file.extension() == ".html") {
         CHECK(contains(content, kOwnWords));
@@ -94,22 +94,22 @@ TEST_CASE("Every exported format can be verified, until its evidence changes", "
     } else if (file.extension() == ".xlsx") {
         CHECK(run("python3", {"-m", "zipfile", "--test", file}).out == "Done testing\n");
     }
-    CHECK(nlohmann::json::parse(run(ASSAY_CLI, {"check", file, "--json"}).out)["outcome"] == "ok");
+    CHECK(nlohmann::json::parse(run(kCli, {"check", file, "--json"}).out)["outcome"] == "ok");
 
     scratch.write("trace.json", traceOf(401));
-    const Run changed = run(ASSAY_CLI, {"check", file});
+    const Run changed = run(kCli, {"check", file});
     CHECK((changed.status == 1 && contains(changed.err, "trace.json: error")));
 }
 
 TEST_CASE("A trace is exported in one step, with tables where there is no program to draw", "[cli]")
 {
     Scratch scratch;
-    fs::copy_file(ASSAY_CLI, scratch / "assay-cli");
+    fs::copy_file(kCli, scratch / "assay-cli");
     const Run exported = run((scratch / "assay-cli").c_str(),
                              {"export", scratch.write("trace.json", traceOf(400)), "-o", scratch / "out.md"});
     CHECK((exported.status == 0 && contains(exported.err, "[no_pictures]")));
     CHECK(contains(contentOf(scratch / "out.md"), "| Category | Low end"));
-    CHECK(contains(run(ASSAY_CLI, {"check", scratch / "out.md"}).out, "1 was found unchanged"));
+    CHECK(contains(run(kCli, {"check", scratch / "out.md"}).out, "1 was found unchanged"));
 }
 
 TEST_CASE("A second analysis updates the numbers and keeps the words", "[cli]")
@@ -117,21 +117,21 @@ TEST_CASE("A second analysis updates the numbers and keeps the words", "[cli]")
     Reporting scratch;
     scratch.addOwnWords();
     scratch.write("trace.json", traceOf(300));
-    CHECK(contains(run(ASSAY_CLI, {"check", scratch.folder}).err, "[capture_changed]"));
+    CHECK(contains(run(kCli, {"check", scratch.folder}).err, "[capture_changed]"));
     REQUIRE(scratch.report({"--step", "2"}).status == 0);
     const std::string text = contentOf(scratch.folder / "analysis.md");
     CHECK((contains(text, kOwnWords) && contains(text, "| 0.3 |") && contains(text, "ProfilerStep#2")));
-    CHECK(run(ASSAY_CLI, {"check", scratch.folder}).err.empty());
+    CHECK(run(kCli, {"check", scratch.folder}).err.empty());
 }
 
 TEST_CASE("A moved trace is relinked", "[cli]")
 {
     Reporting scratch;
     fs::rename(scratch.trace, scratch / "moved.json");
-    CHECK(contains(run(ASSAY_CLI, {"check", scratch.folder}).err, "[capture_missing]"));
-    CHECK(run(ASSAY_CLI, {"relink", scratch.folder, scratch.write("other.json", traceOf(1))}).status == 1);
-    CHECK(run(ASSAY_CLI, {"relink", scratch.folder, scratch / "moved.json"}).status == 0);
-    CHECK(run(ASSAY_CLI, {"check", scratch.folder}).err.empty());
+    CHECK(contains(run(kCli, {"check", scratch.folder}).err, "[capture_missing]"));
+    CHECK(run(kCli, {"relink", scratch.folder, scratch.write("other.json", traceOf(1))}).status == 1);
+    CHECK(run(kCli, {"relink", scratch.folder, scratch / "moved.json"}).status == 0);
+    CHECK(run(kCli, {"check", scratch.folder}).err.empty());
 }
 
 TEST_CASE("A report can be made from sheets alone", "[cli]")
@@ -139,9 +139,8 @@ TEST_CASE("A report can be made from sheets alone", "[cli]")
     Reporting scratch;
     fs::create_directory(scratch / "sheets");
     fs::rename(scratch.folder / "perf_report_csvs", scratch / "sheets/perf_report_csvs");
-    REQUIRE(
-        run(ASSAY_CLI, {"trace", "report", scratch / "sheets", "-o", scratch / "out", "--platform", "H100"}).status ==
-        0);
+    REQUIRE(run(kCli, {"trace", "report", scratch / "sheets", "-o", scratch / "out", "--platform", "H100"}).status ==
+            0);
     CHECK(contains(contentOf(scratch / "out/analysis.md"), "34.73% of 989.4 TFLOPS"));
 }
 
@@ -152,7 +151,7 @@ TEST_CASE("Killing an analysis at any moment, or a full disk, loses no edit", "[
     for (unsigned round = 0; round < 30; ++round) {
         scratch.write("trace.json", traceOf(300 + round));
         QProcess process;
-        process.start(ASSAY_CLI, {"trace", "report", scratch.trace.c_str(), "-o", scratch.folder.c_str()});
+        process.start(kCli, {"trace", "report", scratch.trace.c_str(), "-o", scratch.folder.c_str()});
         REQUIRE(process.waitForStarted());
         QThread::usleep(2000UL * round);
         process.kill();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/support/catch.h"
+#include "tests/support/scratch.h"
 #include "tests/support/traces.h"
 
 #include <QProcess>

@@ -4,6 +4,9 @@
 
 namespace assay::test {
 
+const char* const kCli = ASSAY_BIN_DIR "/assay-cli";
+const char* const kWindow = ASSAY_BIN_DIR "/assay";
+
 Scratch::Scratch()
 {
     qputenv("XDG_CACHE_HOME", m_folder.filePath("cache").toLocal8Bit());

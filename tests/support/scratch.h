@@ -24,4 +24,8 @@ private:
 /// A file of the source tree.
 [[nodiscard]] std::filesystem::path sourceFile(std::string_view relative);
 
+/// The two programs.
+extern const char* const kCli;
+extern const char* const kWindow;
+
 } // namespace assay::test

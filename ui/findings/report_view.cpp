@@ -112,7 +112,7 @@ std::optional<fs::path> claim(const fs::path& path)
     if (isFolder(path)) {
         return isReportFolder(path) || isSheetFolder(path) ? std::optional(path) : std::nullopt;
     }
-    const std::optional<DocumentKind> kind = documentKindOf(path);
+    const std::optional<DocumentRole> kind = documentRoleOf(path);
     if (kind && isReportFolder(kind->reportFolder)) {
         return kind->reportFolder;
     }
@@ -123,7 +123,7 @@ std::optional<fs::path> claim(const fs::path& path)
 
 Area findingsArea()
 {
-    return {"Reports", "journal-check", {}, load, claim};
+    return {"Reports", "journal-check", {}, load, claim, {}, true};
 }
 
 } // namespace assay::findings

@@ -3,15 +3,11 @@
 #pragma once
 
 #include "models/trace/trace_document.h"
-#include "views/theme.h"
-
-#include <QScrollArea>
-
-class QVBoxLayout;
+#include "views/summary_view.h"
 
 namespace assay::trace {
 
-class SummaryPage : public QScrollArea {
+class SummaryPage : public SummaryView {
     Q_OBJECT
 
 public:
@@ -19,14 +15,11 @@ public:
 
 Q_SIGNALS:
     void pageWanted(const QString& page);
-    void drawerWanted(const QString& page);
 
 private:
-    void addFigures(QVBoxLayout& layout);
-    void addNotices(QVBoxLayout& layout, Severity severity);
-    void addCharts(QVBoxLayout& layout);
+    void addFigures();
+    void addCharts(const Theme& theme);
 
-    const Theme& m_theme;
     TraceDocument& m_document;
 };
 

@@ -43,14 +43,17 @@ QIcon iconOf(const Theme& theme, const TextDocument& document)
 DocumentsPane::DocumentsPane(const Theme& theme, EditorPage& editor)
     : m_theme(theme)
     , m_editor(editor)
+    , m_heading(makePaneHeading("Documents"))
     , m_documents(makeList("Documents"))
+    , m_outlineHeading(makePaneHeading("Outline"))
     , m_outline(makeList("Outline"))
 {
     QVBoxLayout* layout = makeColumn(this);
-    layout->addWidget(makePaneHeading("Documents"));
+    layout->addWidget(m_heading);
     layout->addWidget(m_documents, 1);
-    layout->addWidget(makePaneHeading("Outline"));
+    layout->addWidget(m_outlineHeading);
     layout->addWidget(m_outline, 1);
+    layout->addStretch();
 
     DocumentSet& documents = editor.documents();
     const auto chooseDocument = [this, &documents] {
@@ -89,7 +92,11 @@ void DocumentsPane::showDocuments()
         }
     }
     m_documents->setMaximumHeight((row * kRowHeight) + 4);
-    m_outline->setEnabled(documents.current() != nullptr);
+    m_heading->setVisible(row > 0);
+    m_documents->setVisible(row > 0);
+    const bool hasOutline = documents.current() != nullptr && documents.current()->isMarkdown();
+    m_outlineHeading->setVisible(hasOutline);
+    m_outline->setVisible(hasOutline);
 }
 
 void DocumentsPane::showOutline()

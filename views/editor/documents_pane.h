@@ -20,7 +20,9 @@ private:
 
     const Theme& m_theme;
     EditorPage& m_editor;
+    QWidget* m_heading;
     QListWidget* m_documents;
+    QWidget* m_outlineHeading;
     QListWidget* m_outline;
 };
 

@@ -30,6 +30,7 @@ std::vector<Diagnostic> problemsAt(std::vector<Diagnostic> problems, std::uint64
 
 EditorPage::EditorPage(const Theme& theme, JobRunner& jobs, DocumentSet& documents)
     : m_theme(theme)
+    , m_jobs(jobs)
     , m_documents(documents)
     , m_name(makeShrinkingLabel({}, "caption"))
     , m_state(new NoticeBar("Document state"))
@@ -57,8 +58,7 @@ EditorPage::EditorPage(const Theme& theme, JobRunner& jobs, DocumentSet& documen
 
     m_previewDue.setSingleShot(true);
     m_previewDue.setInterval(kPauseMs);
-    connect(&m_previewDue, &QTimer::timeout, this,
-            [this] { m_preview->setMarkdown(m_editor != nullptr ? m_editor->textDocument().text() : ""); });
+    connect(&m_previewDue, &QTimer::timeout, this, &EditorPage::showPreview);
     connect(m_preview, &Preview::anchorWanted, this, [this](const QString& anchor) {
         const std::string_view text = m_editor->textDocument().text();
         if (const std::size_t at = text.find("id=\"" + anchor.toStdString() + '"'); at != std::string_view::npos) {
@@ -92,6 +92,13 @@ void EditorPage::insertBlock(std::string_view markdown)
     }
 }
 
+void EditorPage::apply(std::vector<TextEdit> edits)
+{
+    if (m_editor != nullptr) {
+        m_editor->apply(std::move(edits));
+    }
+}
+
 void EditorPage::addButton(QAction* action)
 {
     m_bar->addWidget(makeToolButton(action, Qt::ToolButtonTextOnly));
@@ -110,17 +117,37 @@ void EditorPage::addCommands()
     };
     add("Save the documents", "Save", {Qt::CTRL | Qt::Key_S}, [this] { std::ignore = m_documents.save(); });
     add("Find and replace", "Find", {Qt::CTRL | Qt::Key_F, Qt::CTRL | Qt::Key_H}, [this] { m_find->open(); });
-    add("Insert a value of the metrics…", "Insert value", {Qt::CTRL | Qt::Key_Space}, [this] { complete(); });
+    m_complete =
+        add("Insert a value of the evidence…", "Insert value", {Qt::CTRL | Qt::Key_Space}, [this] { complete(); });
     add("Fix the problem at the cursor", {}, {Qt::CTRL | Qt::Key_Period}, [this] { fix(); });
     add("Find the next match", {}, {Qt::Key_F3}, [this] { m_find->step(true); });
     add("Find the previous match", {}, {Qt::SHIFT | Qt::Key_F3}, [this] { m_find->step(false); });
     add("Discard the unsaved edits of this document", {}, {},
         [this] { m_editor->textDocument().resolve(TextDocument::Side::Theirs); });
     add("Leave the editor", {}, {Qt::Key_F6}, [this] { focusNextChild(); });
-    QAction* preview = add("Show or hide the preview", "Preview", {Qt::CTRL | Qt::SHIFT | Qt::Key_V}, [] {});
-    preview->setCheckable(true);
-    preview->setChecked(true);
-    connect(preview, &QAction::toggled, m_preview, &QWidget::setVisible);
+    m_showsPreview = add("Show or hide the preview", "Preview", {Qt::CTRL | Qt::SHIFT | Qt::Key_V}, [] {});
+    m_showsPreview->setCheckable(true);
+    m_showsPreview->setChecked(true);
+    connect(m_showsPreview, &QAction::toggled, this, &EditorPage::showPreview);
+}
+
+void EditorPage::showPreview()
+{
+    if (m_editor == nullptr) {
+        return;
+    }
+    const TextDocument& document = m_editor->textDocument();
+    m_showsPreview->setEnabled(document.isMarkdown() || document.language().render);
+    m_preview->setVisible(m_showsPreview->isEnabled() && m_showsPreview->isChecked());
+    m_rendering.abandon();
+    if (const auto& render = document.language().render) {
+        m_jobs.run(
+            m_rendering, "Rendering the preview",
+            [render, text = document.text()](const Progress&) { return Result<std::string>(render(text)); },
+            [this](const Result<std::string>& markdown) { m_preview->setMarkdown(markdown.value_or("")); });
+    } else {
+        m_preview->setMarkdown(document.isMarkdown() ? document.text() : "");
+    }
 }
 
 void EditorPage::showCurrent()
@@ -149,7 +176,7 @@ void EditorPage::showCurrent()
         m_find->setEditor(m_editor);
         m_editors->setCurrentWidget(m_editor);
         setFocusProxy(m_editor);
-        m_preview->setMarkdown(document->text());
+        showPreview();
         showProblem();
     }
     showState();
@@ -160,14 +187,17 @@ void EditorPage::showState()
     using Side = TextDocument::Side;
     TextDocument& document = m_editor->textDocument();
     m_name->setText(toShown(document.file().filename().string()) + (document.isEdited() ? "  ·  not saved" : ""));
+    m_complete->setEnabled(static_cast<bool>(document.language().complete));
     const auto resolve = [&document](Side side) { return [&document, side] { document.resolve(side); }; };
     const auto save = [this] { std::ignore = m_documents.save(); };
     if (document.hasConflict()) {
+        std::vector<NoticeBar::Remedy> remedies{{"Keep mine", resolve(Side::Mine)},
+                                                {"Take theirs", resolve(Side::Theirs)}};
+        if (document.language().merge) {
+            remedies.insert(remedies.begin(), {"Merge", resolve(Side::Both)});
+        }
         m_state->say(m_theme.icon(Severity::Warning),
-                     "Another program has changed this file while you were editing it.",
-                     {{"Merge", resolve(Side::Both)},
-                      {"Keep mine", resolve(Side::Mine)},
-                      {"Take theirs", resolve(Side::Theirs)}});
+                     "Another program has changed this file while you were editing it.", remedies);
     } else if (const std::optional<Diagnostic>& trouble = document.trouble()) {
         m_state->say(m_theme.icon(trouble->severity), toShown(describe(*trouble)), {{"Save now", save}});
     } else if (document.isRecovered()) {
@@ -199,7 +229,9 @@ void EditorPage::showProblem()
         m_problem->say(m_theme.icon(std::ranges::max(all, {}, &Diagnostic::severity).severity),
                        toQt(countOf(all.size(), "problem") + " on other lines. F8 goes to the next."));
     }
-    m_preview->follow(line);
+    if (m_editor->textDocument().isMarkdown()) {
+        m_preview->follow(line);
+    }
     Q_EMIT cursorMoved(line);
 }
 
@@ -228,7 +260,7 @@ void EditorPage::complete()
         };
         items.push_back({toShown(value.label), toShown(value.text, 32), insert});
     }
-    new Picker(this, "Insert a value of the metrics", std::move(items));
+    new Picker(this, "Insert a value of the evidence", std::move(items));
 }
 
 } // namespace assay

@@ -23,6 +23,8 @@ public:
     /// False if the set has no such file.
     bool goTo(const std::filesystem::path& file, std::uint64_t line);
     void insertBlock(std::string_view markdown);
+    /// To the current document, as one step of undo.
+    void apply(std::vector<TextEdit> edits);
     /// For the bar above the editor.
     void addButton(QAction* action);
 
@@ -34,12 +36,14 @@ Q_SIGNALS:
 private:
     void addCommands();
     void showCurrent();
+    void showPreview();
     void showState();
     void showProblem();
     void fix();
     void complete();
 
     const Theme& m_theme;
+    JobRunner& m_jobs;
     DocumentSet& m_documents;
     QHBoxLayout* m_bar = nullptr;
     QLabel* m_name;
@@ -49,7 +53,10 @@ private:
     Preview* m_preview;
     NoticeBar* m_problem;
     TextEditor* m_editor = nullptr; ///< null if the set is empty
+    QAction* m_complete = nullptr;
+    QAction* m_showsPreview = nullptr;
     QTimer m_previewDue;
+    JobSlot m_rendering;
 };
 
 } // namespace assay

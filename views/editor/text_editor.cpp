@@ -1,6 +1,7 @@
 #include "views/editor/text_editor.h"
 
 #include "models/qt_text.h"
+#include "views/editor/lexers.h"
 
 #include <ranges>
 
@@ -20,26 +21,6 @@ int markerOf(Severity severity)
     return static_cast<int>(severity);
 }
 
-void styleMarkdown(QsciLexer& lexer, const Theme& theme)
-{
-    using Style = QsciLexerMarkdown;
-    QFont font = Theme::monoFont();
-    lexer.setDefaultFont(font);
-    lexer.setFont(font);
-    lexer.setDefaultPaper(theme.colour(Token::Canvas));
-    lexer.setPaper(theme.colour(Token::Canvas));
-    lexer.setDefaultColor(theme.colour(Token::Text));
-    lexer.setColor(theme.colour(Token::Text));
-    for (const int style : {Style::Link, Style::UnorderedListItem, Style::OrderedListItem, Style::BlockQuote}) {
-        lexer.setColor(theme.colour(Token::Accent), style);
-    }
-    for (const int style : {Style::CodeBackticks, Style::CodeDoubleBackticks, Style::CodeBlock}) {
-        lexer.setColor(theme.colour(Token::Ok), style);
-    }
-    font.setBold(true);
-    lexer.setFont(font, Style::StrongEmphasisAsterisks);
-}
-
 } // namespace
 
 TextEditor::TextEditor(const Theme& theme, TextDocument& document)
@@ -48,8 +29,10 @@ TextEditor::TextEditor(const Theme& theme, TextDocument& document)
 {
     setAccessibleName("Editor");
     setUtf8(true);
-    setLexer(new QsciLexerMarkdown(this));
+    setLexer(makeLexer(document.file(), this));
     setWrapMode(WrapWord);
+    setWrapIndentMode(document.isMarkdown() ? WrapIndentFixed : WrapIndentIndented);
+    setAutoIndent(!document.isMarkdown());
     setIndentationsUseTabs(false);
     setTabWidth(2);
     setCaretLineVisible(true);
@@ -169,7 +152,7 @@ void TextEditor::resizeEvent(QResizeEvent* event)
 
 void TextEditor::applyTheme()
 {
-    styleMarkdown(*lexer(), m_theme);
+    styleLexer(*lexer(), m_theme);
     setMarginsFont(Theme::monoFont());
     setMarginWidth(kNumberMargin, "00000");
     setMarginsBackgroundColor(m_theme.colour(Token::Canvas));
@@ -219,7 +202,7 @@ void TextEditor::decorate()
         const auto begin = static_cast<std::size_t>(part.data() - text.data());
         fill(indicator, begin, begin + part.size());
     };
-    for (const std::string_view line : lines) {
+    for (const std::string_view line : std::span(lines).first(m_document.isMarkdown() ? lines.size() : 0)) {
         if (line.starts_with('#')) {
             fillPart(HeadingMark, line);
         }

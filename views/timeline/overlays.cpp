@@ -10,26 +10,41 @@ namespace {
 /// Points further off screen than this are drawn as if they were there.
 constexpr double kFarAway = 4000;
 
-/// Two edges down the view, and a tag on the ruler.
-void paintSpan(QPainter& painter, const TimelineFrame& frame, Interval time, const QColor& colour, const QString& tag)
+/// What a ruler's times hold for, with the ruler at its top: the whole view, or the rows on screen of one group.
+QRect reachOf(const TimelineGeometry& geometry, std::string_view group)
 {
+    QRect reach;
+    for (const TrackRow& row : geometry.rows.visible()) {
+        reach |= geometry.tracks.groups[row.group].key == group && (reach.isEmpty() || reach.bottom() + 1 == row.top)
+                     ? geometry.areaOf(row)
+                     : QRect();
+    }
+    return geometry.tracks.clock.isPerGroup ? reach : QRect({}, geometry.size);
+}
+
+/// Two edges down from the ruler, and a tag on it.
+void paintSpan(QPainter& painter, const TimelineFrame& frame, const Mark& mark, const QColor& colour)
+{
+    const Interval time = mark.time;
+    const QRect reach = reachOf(frame.geometry, mark.group);
     const TimeScale& scale = frame.geometry.scale;
-    if (time.clippedTo(scale.view).isNothing()) {
+    if (reach.isEmpty() || time.clippedTo(scale.view).isNothing()) {
         return;
     }
     for (const Nanoseconds edgeNs : {time.startNs, time.endNs}) {
         if (edgeNs >= scale.view.startNs && edgeNs <= scale.view.endNs) {
-            painter.fillRect(QRectF(std::floor(scale.xOf(edgeNs)), 0, 1, frame.geometry.size.height()), colour);
+            painter.fillRect(QRectF(std::floor(scale.xOf(edgeNs)), reach.top(), 1, reach.height()), colour);
         }
     }
     const double left = scale.clampedXOf(time.startNs);
     const double right = scale.clampedXOf(time.endNs);
-    painter.fillRect(QRectF(left, kRulerHeight - 3, right - left, 3), colour);
+    painter.fillRect(QRectF(left, reach.top() + kRulerHeight - 3, right - left, 3), colour);
 
+    const QString tag = (mark.note.empty() ? "" : toShown(mark.note) + " · ") + toQt(formatDuration(time.length()));
     const QString text = painter.fontMetrics().elidedText(tag, Qt::ElideMiddle, 260);
     const double width = painter.fontMetrics().horizontalAdvance(text) + 12;
-    const QRectF pill(std::max(scale.left, std::min((left + right - width) / 2, scale.right() - width)), 2, width,
-                      kRulerHeight - 5);
+    const QRectF pill(std::max(scale.left, std::min((left + right - width) / 2, scale.right() - width)),
+                      reach.top() + 2, width, kRulerHeight - 5);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
@@ -52,7 +67,8 @@ void paintRange(QPainter& painter, const TimelineFrame& frame, const TrackRange&
             painter.fillRect(QRectF(left, area.top(), width, area.height()), translucent(accent, 0.22F));
         }
     }
-    paintSpan(painter, frame, range.time, accent, toQt(formatDuration(range.time.length())));
+    const TrackGroup* group = range.tracks.empty() ? nullptr : geometry.tracks.clockGroupOf(range.tracks.front());
+    paintSpan(painter, frame, {range.time, {}, group != nullptr ? group->key : ""}, accent);
 }
 
 void paintSelected(QPainter& painter, const TimelineFrame& frame, const QRectF& rect)
@@ -99,12 +115,10 @@ void paintArrow(QPainter& painter, const TimelineFrame& frame, const QRectF& fro
 void paintOverlays(QPainter& painter, const TimelineFrame& frame)
 {
     for (const Mark& mark : frame.state.stored().marks) {
-        const QString length = toQt(formatDuration(mark.time.length()));
-        paintSpan(painter, frame, mark.time, frame.theme.colour(Token::Ok),
-                  mark.note.empty() ? length : toShown(mark.note) + " · " + length);
+        paintSpan(painter, frame, mark, frame.theme.colour(Token::Ok));
     }
-    if (const std::optional<Interval>& scratch = frame.state.scratchMark()) {
-        paintSpan(painter, frame, *scratch, frame.theme.colour(Token::Muted), toQt(formatDuration(scratch->length())));
+    if (const std::optional<Mark>& scratch = frame.state.scratchMark()) {
+        paintSpan(painter, frame, *scratch, frame.theme.colour(Token::Muted));
     }
     if (frame.range != nullptr) {
         paintRange(painter, frame, *frame.range);

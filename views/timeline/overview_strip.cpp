@@ -16,6 +16,9 @@ constexpr double kGrabPixels = 3;
 std::vector<std::vector<BusyLayer>> bandsOf(const Tracks& tracks, const TimeScale& scale)
 {
     std::vector<std::vector<BusyLayer>> bands;
+    if (tracks.clock.isPerGroup) {
+        return bands; // they would share an axis
+    }
     for (const Track& track : tracks.tracks) {
         if (!track.busy.empty() && bands.size() < kMostBands) {
             bands.push_back(track.busy);

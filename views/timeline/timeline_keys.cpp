@@ -56,7 +56,8 @@ void TimelineKeys::addSelectionCommands()
     add("Clear the selection", {Qt::Key_Escape}, [this] { m_models.selection.clear(); });
     add("Mark the selection", {Qt::Key_M}, [this] {
         const std::optional<Interval> time = m_view.selectedTime();
-        m_models.state.setScratchMark(time == m_models.state.scratchMark() ? std::nullopt : time);
+        const std::optional<Mark> mark = time ? std::optional(m_view.markAt(*time)) : std::nullopt;
+        m_models.state.setScratchMark(mark == m_models.state.scratchMark() ? std::nullopt : mark);
     });
     add("Keep a mark with a note", {Qt::SHIFT | Qt::Key_M}, [this] { keepMark(); });
 }
@@ -224,21 +225,25 @@ void TimelineKeys::followArrow(bool isForward)
 
 void TimelineKeys::selectAsRange()
 {
-    m_models.selection.selectRange(
-        {m_view.selectedTime().value_or(m_models.state.view()), m_view.timelineGeometry().rows.tracks()});
+    const TrackGroup* group = m_view.clockGroup();
+    m_models.selection.selectRange({m_view.selectedTime().value_or(m_models.state.view()),
+                                    group != nullptr ? group->tracks : m_view.timelineGeometry().rows.tracks()});
 }
 
 void TimelineKeys::keepMark()
 {
-    const Interval time = m_view.selectedTime().value_or(m_models.state.scratchMark().value_or(m_models.state.view()));
+    const std::optional<Interval> time = m_view.selectedTime();
+    const Mark mark =
+        time ? m_view.markAt(*time) : m_models.state.scratchMark().value_or(m_view.markAt(m_models.state.view()));
     auto* dialog = new QInputDialog(&m_view);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Keep a mark");
     dialog->setLabelText("Note");
     dialog->setOkButtonText("Keep");
     dialog->resize(420, 0);
-    connect(dialog, &QInputDialog::textValueSelected, this,
-            [this, time](const QString& note) { m_models.state.keepMark({time, note.toStdString()}); });
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, mark](const QString& note) {
+        m_models.state.keepMark({mark.time, note.toStdString(), mark.group});
+    });
     dialog->open();
 }
 

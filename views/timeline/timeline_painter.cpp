@@ -11,17 +11,11 @@ constexpr double kTickSpacing = 104;
 constexpr int kIconSize = 12;
 constexpr int kHeadingHeight = kLaneHeight + (2 * kTrackPadding) + 1;
 
-void paintRuler(QPainter& painter, const TimelineFrame& frame)
+void paintTicks(QPainter& painter, const TimelineFrame& frame, const QRect& ruler)
 {
     const TimeScale& scale = frame.geometry.scale;
     const Clock& clock = frame.geometry.tracks.clock;
-    const QRect ruler(0, 0, frame.geometry.size.width(), kRulerHeight);
-    painter.fillRect(ruler, frame.theme.colour(Token::Panel));
-    painter.fillRect(0, ruler.bottom(), ruler.width(), 1,
-                     frame.theme.colour(frame.hasFocus ? Token::Accent : Token::Line));
     painter.setPen(frame.theme.colour(Token::Muted));
-    painter.drawText(ruler.adjusted(8, 0, 0, 0), Qt::AlignVCenter, toShown(clock.name));
-
     const auto labelOf = [&](Nanoseconds timeNs) {
         return timeNs == clock.originNs ? "0" : toQt(formatExact(timeNs - clock.originNs));
     };
@@ -32,11 +26,25 @@ void paintRuler(QPainter& painter, const TimelineFrame& frame)
     }
     for (const Nanoseconds tickNs : scale.ticks(clock.originNs, std::max<double>(kTickSpacing, widest))) {
         const int x = static_cast<int>(scale.xOf(tickNs));
-        painter.fillRect(x, 6, 1, kRulerHeight - 7, frame.theme.colour(Token::Line));
+        painter.fillRect(x, ruler.top() + 6, 1, ruler.height() - 7, frame.theme.colour(Token::Line));
         const QRect room = ruler.adjusted(x + 5, 0, 0, 0);
         if (const QString label = labelOf(tickNs); painter.fontMetrics().horizontalAdvance(label) <= room.width()) {
             painter.drawText(room, Qt::AlignVCenter, label);
         }
+    }
+}
+
+void paintRuler(QPainter& painter, const TimelineFrame& frame)
+{
+    const Clock& clock = frame.geometry.tracks.clock;
+    const QRect ruler(0, 0, frame.geometry.size.width(), kRulerHeight);
+    painter.fillRect(ruler, frame.theme.colour(Token::Panel));
+    painter.fillRect(0, ruler.bottom(), ruler.width(), 1,
+                     frame.theme.colour(frame.hasFocus ? Token::Accent : Token::Line));
+    painter.setPen(frame.theme.colour(Token::Muted));
+    painter.drawText(ruler.adjusted(8, 0, 0, 0), Qt::AlignVCenter, toShown(clock.name));
+    if (!clock.isPerGroup) {
+        paintTicks(painter, frame, ruler);
     }
 }
 
@@ -61,8 +69,13 @@ void paintGroupHeading(QPainter& painter, const TimelineFrame& frame, const Trac
     font.setWeight(QFont::DemiBold);
     painter.setFont(font);
     painter.setPen(frame.theme.colour(Token::Text));
-    paintName(painter, rect.adjusted(26, 0, -8, 0), toShown(group.name, 200));
+    const bool hasRuler = frame.geometry.tracks.clock.isPerGroup;
+    paintName(painter, QRect(26, rect.top(), (hasRuler ? kHeaderWidth : rect.width()) - 34, rect.height()),
+              toShown(group.name, 200));
     painter.setFont(Theme::captionFont());
+    if (hasRuler) {
+        paintTicks(painter, frame, rect);
+    }
 }
 
 void paintTrackHeading(QPainter& painter, const TimelineFrame& frame, const TrackRow& row)

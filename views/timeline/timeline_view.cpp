@@ -73,6 +73,25 @@ std::optional<Interval> TimelineView::selectedTime() const
     return range ? std::optional(range->time) : std::nullopt;
 }
 
+const TrackGroup* TimelineView::clockGroup() const
+{
+    const Tracks& tracks = m_models.state.tracks();
+    if (const SliceId slice = m_models.selection.slice(); slice != SliceId::None) {
+        return tracks.clockGroupOf(tracks.slices->track[slice]);
+    }
+    if (const std::optional<TrackRange>& range = m_models.selection.range(); range && !range->tracks.empty()) {
+        return tracks.clockGroupOf(range->tracks.front());
+    }
+    const std::vector<TrackRow> rows = m_rows.visible();
+    return tracks.clock.isPerGroup && !rows.empty() ? &tracks.groups[rows.front().group] : nullptr;
+}
+
+Mark TimelineView::markAt(Interval time) const
+{
+    const TrackGroup* group = clockGroup();
+    return {time, {}, group != nullptr ? group->key : ""};
+}
+
 void TimelineView::showTrack(TrackId track, std::size_t lane)
 {
     TimelineState& state = m_models.state;
@@ -117,7 +136,7 @@ void TimelineView::revealSelection(std::optional<Interval> time)
     const TimeScale scale = timelineGeometry().scale;
     if (time) {
         m_models.state.fit(*time);
-        m_models.state.setScratchMark(time);
+        m_models.state.setScratchMark(markAt(*time));
     } else if (span && span->length() > scale.view.length()) {
         m_models.state.fit(*span);
     } else if (span && span->length() > 0 &&
@@ -197,6 +216,9 @@ void TimelineView::mousePressEvent(QMouseEvent* event)
                   .anchorNs = edgeAt(*event),
                   .anchorTrack = track,
                   .reachedTrack = track};
+    if (const std::optional<TrackRow> row = m_rows.at(static_cast<int>(event->position().y()))) {
+        m_drag->anchorGroup = row->group;
+    }
     if (m_drag->pans) {
         viewport()->setCursor(Qt::ClosedHandCursor);
     }
@@ -292,7 +314,12 @@ void TimelineView::stretch(Drag& drag, const QMouseEvent& event)
         return;
     }
     std::vector<TrackId> tracks = m_rows.tracks();
-    if (drag.anchorTrack != TrackId::None) {
+    if (const Tracks& all = m_models.state.tracks(); all.clock.isPerGroup) {
+        if (!drag.anchorGroup) {
+            return;
+        }
+        tracks = all.groups[*drag.anchorGroup].tracks;
+    } else if (drag.anchorTrack != TrackId::None) {
         const TrackId under = trackAt(event.position());
         drag.reachedTrack = under == TrackId::None ? drag.reachedTrack : under;
         const auto [first, last] =
@@ -306,8 +333,11 @@ void TimelineView::stretch(Drag& drag, const QMouseEvent& event)
 Nanoseconds TimelineView::edgeAt(const QMouseEvent& event) const
 {
     const TimelineGeometry geometry = timelineGeometry();
-    return event.modifiers().testFlag(Qt::ControlModifier) ? geometry.scale.timeAt(event.position().x())
-                                                           : geometry.snappedTimeAt(event.position());
+    const std::optional<TrackRow> row = m_rows.at(static_cast<int>(event.position().y()));
+    const bool isOnOtherClock = geometry.tracks.clock.isPerGroup && m_drag && row && m_drag->anchorGroup != row->group;
+    return event.modifiers().testFlag(Qt::ControlModifier) || isOnOtherClock
+               ? geometry.scale.timeAt(event.position().x())
+               : geometry.snappedTimeAt(event.position());
 }
 
 TrackId TimelineView::trackAt(QPointF point) const

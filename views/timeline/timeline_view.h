@@ -28,6 +28,9 @@ public:
     [[nodiscard]] Nanoseconds zoomAnchor() const;
     /// The selected range, or the span of the selected slice.
     [[nodiscard]] std::optional<Interval> selectedTime() const;
+    /// The group whose ruler the selection is on, or else the first on screen; null if one ruler serves all.
+    [[nodiscard]] const TrackGroup* clockGroup() const;
+    [[nodiscard]] Mark markAt(Interval time) const;
 
     /// Scrolls to a lane, first undoing whatever hides it.
     void showTrack(TrackId track, std::size_t lane = 0);
@@ -58,6 +61,7 @@ private:
         Nanoseconds anchorNs = 0;
         TrackId anchorTrack = TrackId::None; ///< None if it began on the ruler or a heading, and takes every track
         TrackId reachedTrack = TrackId::None;
+        std::optional<std::size_t> anchorGroup;
         std::optional<TrackRange> range;
     };
 

@@ -17,6 +17,14 @@ void append(std::vector<TrackRow>& rows, TrackRow row)
     rows.push_back(row);
 }
 
+/// A pinned track takes its group's ruler along.
+void appendRuler(std::vector<TrackRow>& pinned, const Tracks& tracks, std::size_t group)
+{
+    if (tracks.clock.isPerGroup && (pinned.empty() || pinned.back().group != group)) {
+        append(pinned, {.group = group, .height = kGroupHeight, .isPinned = true});
+    }
+}
+
 TrackRow rowFor(const TimelineState& state, std::size_t group, TrackId id)
 {
     const Track& track = state.tracks()[id];
@@ -41,6 +49,7 @@ TrackRows::TrackRows(const TimelineState& state, int viewHeight)
         bool hasHeading = false;
         for (const TrackId id : group.tracks) {
             if (state.isPinned(id)) {
+                appendRuler(m_pinned, tracks, index);
                 append(m_pinned, rowFor(state, index, id));
             } else if (filter.empty() || containsIgnoringCase(group.name + ' ' + tracks[id].name, filter)) {
                 if (!std::exchange(hasHeading, true)) {

@@ -22,10 +22,13 @@ struct Versions {
     std::string_view theirs;
 };
 
+/// Only `check` is needed. The file's extension chooses the colouring.
 struct Language {
     std::function<std::vector<Diagnostic>(std::string_view text)> check;
     std::function<std::vector<Completion>(std::string_view text, std::size_t offset)> complete;
     std::function<std::string(const Versions&)> merge;
+    /// The Markdown to preview, for a document that is not Markdown itself.
+    std::function<std::string(std::string_view text)> render;
 };
 
 } // namespace assay

@@ -1,11 +1,11 @@
 #include "analysis/core/io/files.h"
 
+#include "analysis/core/io/file_saver.h"
 #include "analysis/core/io/input_file.h"
 #include "analysis/core/string_pool.h"
 #include "analysis/core/text.h"
 
 #include <QFile>
-#include <QSaveFile>
 #include <QStandardPaths>
 #include <QStringDecoder>
 
@@ -22,16 +22,6 @@ namespace {
 std::filesystem::path userFolder(QStandardPaths::StandardLocation location)
 {
     return std::filesystem::path(QFile::encodeName(QStandardPaths::writableLocation(location)).toStdString()) / "assay";
-}
-
-Result<std::string> decodeText(const std::filesystem::path& path, std::string_view bytes)
-{
-    QStringDecoder decode(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
-    const QString text = decode(bytes);
-    if (decode.hasError()) {
-        return failure("encoding", path, "The file is not valid UTF-8 text. Save it as UTF-8.");
-    }
-    return text.toStdString();
 }
 
 } // namespace
@@ -58,7 +48,7 @@ std::filesystem::path normalPath(const std::filesystem::path& path)
     return error ? absolute.lexically_normal() : normal;
 }
 
-Result<std::string> readBytes(const std::filesystem::path& path)
+Result<std::string> readBytes(const std::filesystem::path& path, std::size_t limitBytes)
 {
     constexpr std::size_t kStepBytes = std::size_t{64} << 10;
 
@@ -67,7 +57,7 @@ Result<std::string> readBytes(const std::filesystem::path& path)
         return Failure(file.error());
     }
     std::string bytes;
-    while (bytes.size() <= kDocumentLimitBytes) {
+    while (bytes.size() <= limitBytes) {
         const std::size_t had = bytes.size();
         bytes.resize(had + kStepBytes);
         const Result<std::size_t> count = (*file)->read(std::span(bytes).subspan(had));
@@ -79,7 +69,17 @@ Result<std::string> readBytes(const std::filesystem::path& path)
             return bytes;
         }
     }
-    return failure("too_large", path, fmt::format("The file is over the limit of {} MiB.", kDocumentLimitBytes >> 20));
+    return failure("too_large", path, fmt::format("The file is over the limit of {} MiB.", limitBytes >> 20));
+}
+
+Result<std::string> decodeText(const std::filesystem::path& path, std::string_view bytes)
+{
+    QStringDecoder decode(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
+    const QString text = decode(bytes);
+    if (decode.hasError()) {
+        return failure("encoding", path, "The file is not valid UTF-8 text. Save it as UTF-8.");
+    }
+    return text.toStdString();
 }
 
 Result<std::string> readTextFile(const std::filesystem::path& path)
@@ -89,13 +89,9 @@ Result<std::string> readTextFile(const std::filesystem::path& path)
 
 Result<> saveFile(const std::filesystem::path& path, std::string_view content)
 {
-    QSaveFile file(QFile::decodeName(path.c_str()));
-    // commit() does not notice if its own flush fails, and would put a cut file in place on a full disk.
-    if (!file.open(QIODevice::WriteOnly) || file.write(content.data(), std::ssize(content)) != std::ssize(content) ||
-        !file.flush() || !file.commit()) {
-        return failure("io", path, fmt::format("Cannot save the file: {}.", file.errorString().toStdString()));
-    }
-    return {};
+    FileSaver saver(path);
+    saver.write(content);
+    return saver.commit();
 }
 
 Result<> saveIfUnchanged(const std::filesystem::path& path, std::string_view expected, std::string_view content)

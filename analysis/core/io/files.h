@@ -12,8 +12,10 @@ inline constexpr std::size_t kDocumentLimitBytes = std::size_t{64} << 20;
 /// Absolute, with the links among its folders resolved. A link that it ends in stays.
 [[nodiscard]] std::filesystem::path normalPath(const std::filesystem::path& path);
 
-[[nodiscard]] Result<std::string> readBytes(const std::filesystem::path& path);
-/// The file as UTF-8 text. It may be saved as UTF-8, or as UTF-16 or UTF-32 with a byte order mark.
+[[nodiscard]] Result<std::string> readBytes(const std::filesystem::path& path,
+                                            std::size_t limitBytes = kDocumentLimitBytes);
+/// As UTF-8 text. The bytes may be UTF-8, or UTF-16 or UTF-32 with a byte order mark. `path` is for messages.
+[[nodiscard]] Result<std::string> decodeText(const std::filesystem::path& path, std::string_view bytes);
 [[nodiscard]] Result<std::string> readTextFile(const std::filesystem::path& path);
 
 /// Replaces the file in one step, or leaves it as it was.

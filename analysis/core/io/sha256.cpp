@@ -10,11 +10,29 @@
 
 namespace assay {
 
-std::string sha256Of(std::string_view bytes)
+Sha256::Sha256()
+    : m_context(EVP_MD_CTX_new(), EVP_MD_CTX_free)
+{
+    EVP_DigestInit_ex(m_context.get(), EVP_sha256(), nullptr);
+}
+
+void Sha256::add(std::string_view bytes)
+{
+    EVP_DigestUpdate(m_context.get(), bytes.data(), bytes.size());
+}
+
+std::string Sha256::finish()
 {
     std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr);
+    EVP_DigestFinal_ex(m_context.get(), digest.data(), nullptr);
     return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string sha256Of(std::string_view bytes)
+{
+    Sha256 hash;
+    hash.add(bytes);
+    return hash.finish();
 }
 
 Result<std::string> sha256OfFile(const std::filesystem::path& path, const Progress& progress)
@@ -23,8 +41,7 @@ Result<std::string> sha256OfFile(const std::filesystem::path& path, const Progre
     if (!file) {
         return Failure(file.error());
     }
-    const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-    EVP_DigestInit_ex(context.get(), EVP_sha256(), nullptr);
+    Sha256 hash;
     std::vector<char> buffer(std::size_t{256} << 10);
     for (std::size_t filled = buffer.size(); filled == buffer.size();) {
         const Result<std::size_t> count = (*file)->read(buffer);
@@ -32,12 +49,10 @@ Result<std::string> sha256OfFile(const std::filesystem::path& path, const Progre
             return Failure(count.error());
         }
         filled = *count;
-        EVP_DigestUpdate(context.get(), buffer.data(), filled);
+        hash.add({buffer.data(), filled});
         progress.report("Hashing", (*file)->fractionRead());
     }
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    EVP_DigestFinal_ex(context.get(), digest.data(), nullptr);
-    return fmt::format("{:02x}", fmt::join(digest, ""));
+    return hash.finish();
 }
 
 } // namespace assay

@@ -2,6 +2,7 @@
 
 #include "analysis/core/io/files.h"
 #include "analysis/core/markdown_text.h"
+#include "analysis/core/report/markdown_table.h"
 #include "analysis/core/report/safe_markdown.h"
 #include "analysis/core/text.h"
 #include "analysis/core/workbook.h"
@@ -39,15 +40,7 @@ std::string figureText(const Figure& figure, std::string_view picture)
         return fmt::format("### {0}\n\n![{0}](data:image/png;base64,{1})\n\n", title,
                            QByteArray(picture.data(), std::ssize(picture)).toBase64().toStdString());
     }
-    const Table table = tableOf(figure);
-    std::vector<TextRow> rows(table.rowCount + 1);
-    for (const auto& [heading, cell] : table.columns) {
-        rows.front().push_back(escaped(displayText(heading)));
-        for (std::size_t row = 0; row < table.rowCount; ++row) {
-            rows[row + 1].push_back(escaped(displayText(cell(row), heading)));
-        }
-    }
-    return fmt::format("### {}\n\n{}\n\n", title, tableText(rows));
+    return fmt::format("### {}\n\n{}\n\n", title, markdownTable(tableOf(figure)));
 }
 
 std::string problemsText(const Report& report)

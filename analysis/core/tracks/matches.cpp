@@ -105,10 +105,12 @@ MatchCursor Matches::previous(SliceId slice, Nanoseconds timeNs) const
 Matches::Survey Matches::survey(SliceId slice, Nanoseconds timeNs) const
 {
     const Slices& slices = *m_tracks->slices;
-    const Key point = slice == SliceId::None ? Key(timeNs, SliceId{}) : Key(slices.startNs[slice], slice);
+    const bool isByRow = m_tracks->clock.isPerGroup;
+    const auto keyOf = [&](SliceId row) { return Key(isByRow ? 0 : slices.startNs[row], row); };
+    const Key point = slice == SliceId::None ? Key(isByRow ? 0 : timeNs, SliceId{}) : keyOf(slice);
     Survey total;
     const auto parts = forEachFlagged<Survey>(m_flags, [&](Survey& part, SliceId match) {
-        const Key key(slices.startNs[match], match);
+        const Key key = keyOf(match);
         if (key < point) {
             part.before.add({1, key, key});
         } else if (match != slice) {

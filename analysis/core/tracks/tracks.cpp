@@ -2,6 +2,13 @@
 
 namespace assay {
 
+const TrackGroup* Tracks::clockGroupOf(TrackId id) const
+{
+    const auto holds = [id](const TrackGroup& group) { return std::ranges::count(group.tracks, id) > 0; };
+    const auto found = clock.isPerGroup ? std::ranges::find_if(groups, holds) : groups.end();
+    return found != groups.end() ? &*found : nullptr;
+}
+
 std::optional<LanePosition> Tracks::locate(SliceId slice) const
 {
     if (slice == SliceId::None || slices->track[slice] == TrackId::None) {

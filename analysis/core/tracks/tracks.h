@@ -16,6 +16,9 @@ namespace assay {
 struct Clock {
     std::string name;
     Nanoseconds originNs = 0; ///< what the ruler calls 0
+    /// Each group counts from an origin of its own, on a ruler of its own. Only lengths compare between groups, so
+    /// nothing is measured, marked or ordered across them. Slices must then be numbered group by group.
+    bool isPerGroup = false;
 };
 
 struct BusyLayer {
@@ -74,6 +77,9 @@ struct Tracks {
     {
         return id == TrackId::None ? std::span<const Lane>() : (*this)[id].lanes;
     }
+
+    /// The group whose ruler a track is on; null if there is one ruler for all, or for None.
+    [[nodiscard]] const TrackGroup* clockGroupOf(TrackId id) const;
 
     /// Where a slice is drawn; nothing for a row that is not.
     [[nodiscard]] std::optional<LanePosition> locate(SliceId slice) const;

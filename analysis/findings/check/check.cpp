@@ -107,7 +107,7 @@ std::vector<Diagnostic> checkFile(const fs::path& file, const CheckOptions& opti
 EvidencePtr evidenceInFolder(const MetricsPtr& metrics, const fs::path& folder, const fs::path& document)
 {
     const fs::path file = folder / document;
-    const std::string category = documentKindOf(file).value_or(DocumentKind()).category;
+    const std::string category = documentRoleOf(file).value_or(DocumentRole()).category;
     const bool isRead =
         category.empty() || (metrics->manifest.entryOf(category) != nullptr && findingsFileOf(category) == document);
     return isRead ? evidenceFrom(metrics, file) : loadEvidence(file, {.scope = metrics->manifest.scope});

@@ -103,7 +103,7 @@ EvidencePtr complete(std::shared_ptr<Evidence> evidence, std::shared_ptr<const M
     return evidence;
 }
 
-std::shared_ptr<Evidence> identify(const fs::path& file, const DocumentKind& kind)
+std::shared_ptr<Evidence> identify(const fs::path& file, const DocumentRole& kind)
 {
     auto evidence = std::make_shared<Evidence>();
     evidence->file = file;
@@ -115,7 +115,7 @@ std::shared_ptr<Evidence> identify(const fs::path& file, const DocumentKind& kin
 }
 
 /// Only what the document is about, with the manifest if there is one.
-Result<Metrics> readFor(const DocumentKind& kind)
+Result<Metrics> readFor(const DocumentRole& kind)
 {
     if (!kind.tier) {
         return readMetrics(kind.reportFolder);
@@ -196,9 +196,9 @@ EvidencePtr loadEvidence(const fs::path& file, const CheckOptions& options)
 {
     std::error_code ignored;
     const fs::path folder = fs::absolute(file, ignored).lexically_normal().parent_path();
-    DocumentKind kind =
-        documentKindOf(file).value_or(options.tier ? DocumentKind{{}, file.stem().string(), folder.parent_path()}
-                                                   : DocumentKind{.reportFolder = folder});
+    DocumentRole kind =
+        documentRoleOf(file).value_or(options.tier ? DocumentRole{{}, file.stem().string(), folder.parent_path()}
+                                                   : DocumentRole{.reportFolder = folder});
     kind.tier = options.tier ? options.tier : kind.tier;
     kind.reportFolder = options.reportFolder.value_or(kind.reportFolder);
 
@@ -221,7 +221,7 @@ EvidencePtr loadEvidence(const fs::path& file, const CheckOptions& options)
 
 EvidencePtr evidenceFrom(std::shared_ptr<const Metrics> metrics, const fs::path& file)
 {
-    std::shared_ptr<Evidence> evidence = identify(file, documentKindOf(file).value_or(DocumentKind()));
+    std::shared_ptr<Evidence> evidence = identify(file, documentRoleOf(file).value_or(DocumentRole()));
     evidence->scope = metrics->manifest.scope;
     return complete(std::move(evidence), std::move(metrics));
 }

@@ -110,7 +110,7 @@ std::set<std::string> staleCategories(const Metrics& metrics, const fs::path& fo
         keys.insert(entry.key);
     }
     for (const fs::path& file : findingsFilesIn(folder / kDraftsFolder)) {
-        keys.insert(documentKindOf(file).value_or(DocumentKind()).category);
+        keys.insert(documentRoleOf(file).value_or(DocumentRole()).category);
     }
     std::erase_if(keys, [&](const std::string& key) {
         return tierOf(key) != Tier::Compute || metrics.categoryOf(key) != nullptr;

@@ -150,8 +150,8 @@ Result<Report> reportOf(const fs::path& path, const Progress& progress)
     if (isFolder(path)) {
         return reportOfFolder(path, progress);
     }
-    const DocumentKind kind =
-        documentKindOf(path).value_or(DocumentKind{.reportFolder = normalPath(path).parent_path()});
+    const DocumentRole kind =
+        documentRoleOf(path).value_or(DocumentRole{.reportFolder = normalPath(path).parent_path()});
     return readTextFile(path).and_then([&](const std::string& text) {
         if (path.filename() == kReportFile) {
             return reportOfFolder(kind.reportFolder, progress);

@@ -1,0 +1,10 @@
+#include "analysis/llk/kinds.h"
+
+namespace assay::llk {
+
+std::vector<DocumentKind> kinds()
+{
+    return {};
+}
+
+} // namespace assay::llk

@@ -1,0 +1,10 @@
+#include "analysis/plan/kinds.h"
+
+namespace assay::plan {
+
+std::vector<DocumentKind> kinds()
+{
+    return {};
+}
+
+} // namespace assay::plan

@@ -1,0 +1,16 @@
+assay_library(assay_trace .)
+target_link_libraries(assay_trace
+    PUBLIC assay_core
+    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson PkgConfig::lz4 PkgConfig::re2)
+assay_embed_texts(trace_resources trace/*.tsv trace/*.txt trace/*.ops trace/models/*.ops trace/platforms/*.json)
+
+# A cache entry is trusted only by a build whose reader has the same sources as the one that wrote it.
+assay_sources(reader_files ${PROJECT_SOURCE_DIR}/analysis/core ${PROJECT_SOURCE_DIR}/analysis/trace)
+set(digest_header "${PROJECT_BINARY_DIR}/generated/reader_digest.h")
+add_custom_command(OUTPUT "${digest_header}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${digest_header}" "-DFILES=${reader_files}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/digest.cmake"
+    DEPENDS ${reader_files}
+    VERBATIM)
+add_custom_target(assay_generated DEPENDS "${digest_header}")
+add_dependencies(assay_trace assay_generated)

@@ -1,0 +1,10 @@
+#include "app/cli/groups.h"
+
+namespace assay::cli {
+
+CommandGroup llkCommands()
+{
+    return {"llk", "Tenstorrent LLK race audits", {}};
+}
+
+} // namespace assay::cli

@@ -1,0 +1,10 @@
+#include "app/cli/groups.h"
+
+namespace assay::cli {
+
+CommandGroup planCommands()
+{
+    return {"plan", "Distributed-operator plans", {}};
+}
+
+} // namespace assay::cli
