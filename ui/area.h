@@ -101,6 +101,10 @@ struct Area {
     std::function<std::optional<std::filesystem::path>(const std::filesystem::path&)> claim;
     QString sample;              ///< the file or folder of the example workspace that `sampleTitle` opens
     bool ownsWorkspaces = false; ///< it may claim a folder that has an assay.json
+
+    QString newTitle; ///< "New operator plan…"; empty if it makes nothing from scratch
+    /// Asks what it needs, and calls `open` with what it has made.
+    std::function<void(QWidget* parent, const Services&, std::function<void(const QString& path)> open)> create;
 };
 
 [[nodiscard]] std::span<const Area> areas();

@@ -18,8 +18,11 @@ AreaView::AreaView(const Services& services, const std::filesystem::path& folder
 std::vector<Diagnostic> AreaView::problems() const
 {
     std::vector<Diagnostic> all = m_documents.problems();
-    std::ranges::copy_if(m_problems, std::back_inserter(all),
-                         [this](const Diagnostic& problem) { return m_documents.find(problem.file) == nullptr; });
+    std::ranges::copy_if(m_problems, std::back_inserter(all), [this](const Diagnostic& problem) {
+        const TextDocument* open = m_documents.find(problem.file);
+        return open == nullptr ||
+               (!open->isEdited() && std::ranges::count(open->problems(), problem.rule, &Diagnostic::rule) == 0);
+    });
     return all;
 }
 

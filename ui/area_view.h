@@ -14,7 +14,7 @@ public:
     QWidget& sidePane() override { return m_sidePane; }
     EditorPage* editor() override { return m_editor; }
     std::vector<Export> exports() override { return {}; }
-    /// A document that is open speaks for itself, as it may have been edited.
+    /// A document that has been edited speaks for itself.
     [[nodiscard]] std::vector<Diagnostic> problems() const override;
 
 protected:

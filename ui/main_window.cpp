@@ -50,7 +50,7 @@ MainWindow::MainWindow(const Services& services, QSettings& settings)
     , m_exports(*this, services.jobs, m_sources)
     , m_workspace(*this, services.jobs, m_sources)
     , m_commands(addCommands())
-    , m_startPage(new StartPage(services.theme, settings, m_commands.open))
+    , m_startPage(new StartPage(services.theme, settings, m_commands.open, m_commands.creations))
     , m_statusPage(new SourceStatusPage(services, m_sources))
     , m_centre(new QStackedWidget)
     , m_sourcesPane(new SourcesPane(services.theme, m_sources, m_commands.close))
@@ -92,8 +92,8 @@ MainWindow::Commands MainWindow::addCommands()
         action->setIconText(label);
         return action;
     };
-    const Commands commands{
-        .open = add("Open a trace, report or workspace…", {Qt::CTRL | Qt::Key_O}, "folder2-open", "Open",
+    Commands commands{
+        .open = add("Open a capture, document or workspace…", {Qt::CTRL | Qt::Key_O}, "folder2-open", "Open",
                     [this] { chooseFiles(); }),
         .close = add("Close the current source", {Qt::CTRL | Qt::Key_W}, "x", "Close",
                      [this] {
@@ -119,9 +119,16 @@ MainWindow::Commands MainWindow::addCommands()
     commands.detailsPane->setCheckable(true);
     addCommand(this, "Show all commands", {Qt::CTRL | Qt::SHIFT | Qt::Key_P}, [this] { showCommandPalette(*this); });
     addCommand(this, "Open a folder…", {}, [this] {
-        askForFolder(this, "Open a workspace, a report or TraceLens's output",
+        askForFolder(this, "Open a workspace, or a folder of captures",
                      [this](const std::filesystem::path& folder) { m_sources.open(fromPath(folder)); });
     });
+    for (const Area& area : areas()) {
+        if (area.create) {
+            commands.creations << add(area.newTitle, {}, area.icon, area.newTitle, [this, &area] {
+                area.create(this, m_services, [this](const QString& path) { m_sources.open(path); });
+            });
+        }
+    }
     addCommand(this, "Open the example workspace", {}, [this] { m_sources.open(exampleWorkspace()); });
     addCommand(this, "Read the current source again", {Qt::Key_F5}, [this] { m_sources.reloadCurrent(); });
     addCommand(this, "Quit", {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
@@ -231,8 +238,7 @@ void MainWindow::showPanes()
 
 void MainWindow::chooseFiles()
 {
-    auto* dialog = new QFileDialog(this, "Open a trace, a report's analysis.md, or a workspace's assay.json", {},
-                                   "Traces, reports and workspaces (*.json *.gz *.zst *.md);;All files (*)");
+    auto* dialog = new QFileDialog(this, "Open a capture, a document, or a workspace's assay.json");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, &m_sources, &Sources::openAll);

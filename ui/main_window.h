@@ -39,6 +39,7 @@ private:
         QAction* keys;
         QAction* sourcesPane;
         QAction* detailsPane;
+        QList<QAction*> creations;
     };
 
     [[nodiscard]] Commands addCommands();

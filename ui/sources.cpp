@@ -161,7 +161,10 @@ Source& Sources::addPath(const QString& path, bool rereads)
         source.unload();
     }
     source.area = &area;
-    source.whenOpen = area.claim ? goingTo(file, 1) : nullptr;
+    source.whenOpen = [file, page = m_services.firstPage](DocumentView& view) {
+        view.reveal(file, 1);
+        view.pages().showPage(page);
+    };
     if (!workspace) {
         (area.claim ? source.warning : source.error) = workspace.error();
     } else if (listsCaptures) {

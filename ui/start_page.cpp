@@ -18,7 +18,7 @@ constexpr int kColumnWidth = 600;
 
 } // namespace
 
-StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open)
+StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open, const QList<QAction*>& creations)
     : m_theme(theme)
     , m_settings(settings)
     , m_recentHeading(makeLabel("Recent", "heading"))
@@ -45,8 +45,14 @@ StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open)
     content->addLayout(masthead);
     content->addSpacing(16);
     content->addWidget(makeDropZone(open));
-    content->addSpacing(16);
-    content->addWidget(makeLabel("Example", "heading"));
+    QHBoxLayout* makers = makeRow(nullptr, {8});
+    for (QAction* action : creations) {
+        makers->addWidget(makeToolButton(action, Qt::ToolButtonTextBesideIcon));
+    }
+    makers->addStretch();
+    content->addLayout(makers);
+    content->addSpacing(8);
+    content->addWidget(makeLabel("Examples", "heading"));
     content->addWidget(examples);
     content->addSpacing(8);
     content->addWidget(m_recentHeading);
@@ -74,13 +80,14 @@ void StartPage::remember(const QString& path)
 
 QWidget* StartPage::makeDropZone(QAction* open) const
 {
-    auto* button = withRole(new QPushButton("Open a trace…"), "accent");
+    auto* button = withRole(new QPushButton("Open…"), "accent");
     connect(button, &QPushButton::clicked, open, &QAction::trigger);
     auto* zone = withRole(new QWidget, "dropZone");
     QVBoxLayout* layout = makeColumn(zone, {6, {24, 16, 24, 20}});
     for (QWidget* part : std::initializer_list<QWidget*>{
-             makeIconLabel(m_theme.icon("folder2-open"), 48), makeLabel("Drop a trace or a workspace folder here"),
-             makeLabel("PyTorch profiler or Chrome trace JSON: plain, gzip or zstd, whole or damaged", "caption")}) {
+             makeIconLabel(m_theme.icon("folder2-open"), 48), makeLabel("Drop a capture, a document or a folder here"),
+             makeLabel("GPU traces, PPU attempts, LLK fact bases, operator plans, ncu exports and compiler logs",
+                       "caption")}) {
         layout->addWidget(part, 0, Qt::AlignHCenter);
     }
     layout->addSpacing(6);

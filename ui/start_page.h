@@ -12,7 +12,7 @@ class StartPage : public QWidget {
     Q_OBJECT
 
 public:
-    StartPage(const Theme& theme, QSettings& settings, QAction* open);
+    StartPage(const Theme& theme, QSettings& settings, QAction* open, const QList<QAction*>& creations);
 
     /// Puts a file or workspace at the top of the recent ones. Pipes are left out.
     void remember(const QString& path);

@@ -4,6 +4,7 @@
 #include "views/file_dialogs.h"
 
 #include <QFormLayout>
+#include <QListWidget>
 
 namespace assay {
 
@@ -104,6 +105,22 @@ QLabel* FormDialog::addNote(const QString& text)
     QLabel* note = makeWrappedLabel(text, "muted");
     addRow({}, note);
     return note;
+}
+
+void FormDialog::onEdit(const std::function<void()>& show)
+{
+    // Queued, so that fields which depend on the changed one have followed it.
+    const auto follow = [&]<typename Widget, typename... Values>(void (Widget::*signal)(Values...)) {
+        for (const Widget* field : findChildren<Widget*>()) {
+            connect(field, signal, this, show, Qt::QueuedConnection);
+        }
+    };
+    follow(&QLineEdit::textChanged);
+    follow(&QPlainTextEdit::textChanged);
+    follow(&QComboBox::currentIndexChanged);
+    follow(&QCheckBox::stateChanged);
+    follow(&QListWidget::itemChanged);
+    show();
 }
 
 void FormDialog::openFor(std::function<Result<>()> take)

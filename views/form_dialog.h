@@ -32,6 +32,9 @@ public:
     void addRow(const QString& label, QWidget* field);
     QLabel* addNote(const QString& text);
 
+    /// Calls it now, and after each change to a field that has been added.
+    void onEdit(const std::function<void()>& show);
+
     void openFor(std::function<Result<>()> take);
     /// For work that takes time: `start` must lead to a call of `conclude`.
     void openForJob(std::function<void()> start);

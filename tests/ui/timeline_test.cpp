@@ -214,7 +214,7 @@ TEST_CASE("Marks, pins and zoom survive reopening, and the capture is not writte
     REQUIRE(view != kWhole);
 
     session.press(Qt::Key_W, Qt::ControlModifier);
-    CHECK(session.shows("Drop a trace"));
+    CHECK(session.shows("Drop a capture"));
     session.open(session.file);
     session.press(Qt::Key_2, Qt::ControlModifier);
     CHECK(session.view() == view);

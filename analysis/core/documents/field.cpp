@@ -135,8 +135,8 @@ std::size_t Field::oneOf(std::span<const std::string_view> words) const
 {
     const auto found = std::ranges::find(words, string());
     if (found == words.end()) {
-        reject(fmt::format("must be {}\"{}\", not \"{}\"", words.size() > 1 ? "one of " : "",
-                           fmt::join(words, "\", \""), printable(string())));
+        reject(fmt::format(R"(must be {}"{}", not "{}")", words.size() > 1 ? "one of " : "", fmt::join(words, "\", \""),
+                           printable(string())));
     }
     return static_cast<std::size_t>(found - words.begin());
 }
