@@ -89,7 +89,7 @@ def main() -> int:
     formatting = ["-i"] if parser.parse_args().fix else ["--dry-run", "--Werror"]
     results = {
         "layers": layers_hold(),
-        "clang-format": succeeds(["clang-format-19", *formatting, *files("*.cpp", "*.h")]),
+        "clang-format": succeeds(["clang-format-19", *formatting, *files("*.cpp", "*.h", "*.cu", "*.cuh")]),
         "mypy": succeeds(["mypy", "--strict", "--cache-dir=build/mypy", *files("tools/*.py", "tests/bench/*.py")]),
         "shellcheck": succeeds(["shellcheck", "dev", ".ci/run"]),
         "clang-tidy": tidy(),
