@@ -49,11 +49,17 @@ int pageOf(const QTextBlock& block)
     return static_cast<int>((top + (first.isValid() ? first.y() : 0) + 1) / document.pageSize().height()) + 1;
 }
 
+/// A heading, or a line that ends in a colon, narrow or as Chinese writes it.
+bool leadsIn(const QTextBlock& block)
+{
+    return block.blockFormat().headingLevel() > 0 || block.text().endsWith(':') || block.text().endsWith(u'：');
+}
+
 void keepHeadingsWithTheirText(QTextDocument& document)
 {
     for (QTextBlock block = document.begin(); block.next().isValid(); block = block.next()) {
         QTextBlock text = block;
-        while (text.next().isValid() && (text.blockFormat().headingLevel() > 0 || text.text().endsWith(':'))) {
+        while (text.next().isValid() && leadsIn(text)) {
             text = text.next();
         }
         if (text != block && pageOf(block) != pageOf(text)) {
