@@ -2,6 +2,7 @@
 #include "analysis/core/report/picture_pipe.h"
 #include "models/qt_text.h"
 #include "ui/main_window.h"
+#include "views/figure_picture.h"
 #include "views/report_drawing.h"
 
 #include <QApplication>
@@ -100,7 +101,7 @@ int statusOf(const Result<>& outcome)
 int drawFigures()
 {
     return statusOf(readBytes("-")
-                        .and_then([](std::string_view request) { return answerDrawing(request, figurePng); })
+                        .and_then([](std::string_view request) { return answerDrawing(request, figurePicture); })
                         .map([](std::string_view answer) { std::cout << answer; }));
 }
 

@@ -8,6 +8,7 @@
 #include <QChart>
 #include <QFontMetrics>
 #include <QGraphicsLayout>
+#include <QHorizontalBarSeries>
 #include <QHorizontalStackedBarSeries>
 #include <QStackedBarSeries>
 #include <QValueAxis>
@@ -52,15 +53,24 @@ QValueAxis* makeValueAxis(const Colours& colours, std::string_view title, std::p
     return axis;
 }
 
+/// A bar that is missing would look like 0.
+QString labelOf(const Figure& figure, std::size_t category)
+{
+    const auto unknown = std::ranges::count_if(
+        figure.series, [&](const FigureSeries& series) { return std::isnan(series.values[category]); });
+    const char* const remark = unknown == std::ssize(figure.series) ? " (unknown)" : " (partly unknown)";
+    return toShown(figure.categories[category]) + (unknown > 0 ? remark : "");
+}
+
 QAbstractAxis* makeCategoryAxis(const Colours& colours, const Figure& figure, int width)
 {
     auto* axis = makeAxis<QBarCategoryAxis>(colours, "");
     const QFontMetrics metrics(Theme::captionFont());
     for (std::size_t position = 0; position < figure.categories.size(); ++position) {
-        QString label = metrics
-                            .elidedText(toShown(figure.categories[categoryAt(figure, position)]), Qt::ElideMiddle,
-                                        qRound(width * kLabelShare))
-                            .toHtmlEscaped();
+        QString label =
+            metrics
+                .elidedText(labelOf(figure, categoryAt(figure, position)), Qt::ElideMiddle, qRound(width * kLabelShare))
+                .toHtmlEscaped();
         while (axis->categories().contains(label)) { // equal labels would be merged
             label += "<b></b>";
         }
@@ -71,20 +81,36 @@ QAbstractAxis* makeCategoryAxis(const Colours& colours, const Figure& figure, in
     return axis;
 }
 
+double lengthOf(double value)
+{
+    return std::isnan(value) ? 0 : value;
+}
+
+QAbstractBarSeries* makeEmptyBars(Figure::Kind kind)
+{
+    switch (kind) {
+    case Figure::Kind::Histogram:
+        return new QStackedBarSeries;
+    case Figure::Kind::Grouped:
+        return new QHorizontalBarSeries;
+    default:
+        return new QHorizontalStackedBarSeries;
+    }
+}
+
 QAbstractBarSeries* makeBars(const Colours& colours, const Figure& figure)
 {
-    const bool isRanking = figure.kind == Figure::Kind::Ranking;
-    QAbstractBarSeries* bars =
-        isRanking ? static_cast<QAbstractBarSeries*>(new QHorizontalStackedBarSeries) : new QStackedBarSeries;
-    bars->setBarWidth(isRanking ? 0.68 : 0.9);
+    QAbstractBarSeries* bars = makeEmptyBars(figure.kind);
+    bars->setBarWidth(figure.kind == Figure::Kind::Histogram ? 0.9 : 0.68);
     for (const FigureSeries& series : figure.series) {
         auto* set = new QBarSet(escaped(series.name));
         for (std::size_t position = 0; position < series.values.size(); ++position) {
-            set->append(series.values[categoryAt(figure, position)]);
+            set->append(lengthOf(series.values[categoryAt(figure, position)]));
         }
         set->setBrush(colours.colour(series.colour));
         set->setPen(Qt::NoPen);
-        bars->append(set);
+        // Qt Charts draws a group from the bottom too.
+        bars->insert(figure.kind == Figure::Kind::Grouped ? 0 : bars->count(), set);
     }
     return bars;
 }
@@ -95,7 +121,8 @@ double longestBar(const Figure& figure)
     for (std::size_t category = 0; category < figure.categories.size(); ++category) {
         double length = 0;
         for (const FigureSeries& series : figure.series) {
-            length += series.values[category];
+            const double own = lengthOf(series.values[category]);
+            length = figure.kind == Figure::Kind::Grouped ? std::max(length, own) : length + own;
         }
         longest = std::max(longest, length);
     }
@@ -106,7 +133,7 @@ double longestBar(const Figure& figure)
 
 std::size_t categoryAt(const Figure& figure, std::size_t position)
 {
-    return figure.kind == Figure::Kind::Ranking ? figure.categories.size() - 1 - position : position;
+    return figure.kind == Figure::Kind::Histogram ? position : figure.categories.size() - 1 - position;
 }
 
 QChart* makeChart(const Colours& colours, const Figure& figure, int width)
@@ -120,9 +147,10 @@ QChart* makeChart(const Colours& colours, const Figure& figure, int width)
     chart->legend()->setLabelColor(colours.colour(Token::Text));
     chart->legend()->setFont(Theme::captionFont());
     chart->legend()->layout()->setContentsMargins(0, 0, 0, 0);
+    chart->legend()->setReverseMarkers(figure.kind == Figure::Kind::Grouped);
     chart->addSeries(bars);
 
-    const bool isRanking = figure.kind == Figure::Kind::Ranking;
+    const bool isRanking = figure.kind != Figure::Kind::Histogram;
     QValueAxis* values =
         makeValueAxis(colours, figure.valueAxis, {0, figure.valueLimit.value_or(longestBar(figure) * 1.05)},
                       isRanking ? 6 : 4, figure.valueUnit == Unit::Count ? 1 : 0);
@@ -147,8 +175,16 @@ int heightOf(const Figure& figure)
     constexpr int kAxisHeight = 76;
     constexpr int kLegendHeight = 28;
     constexpr int kBarHeight = 26;
+    constexpr int kGroupedBarHeight = 16;
+    constexpr int kCurvesHeight = 260;
+    if (figure.kind == Figure::Kind::Curves) {
+        return kCurvesHeight;
+    }
+    const int rowHeight = figure.kind == Figure::Kind::Grouped
+                              ? std::max(kBarHeight, kGroupedBarHeight * static_cast<int>(figure.series.size()))
+                              : kBarHeight;
     return kAxisHeight + (figure.series.size() > 1 ? kLegendHeight : 0) +
-           (kBarHeight * std::max(2, static_cast<int>(figure.categories.size())));
+           (rowHeight * std::max(2, static_cast<int>(figure.categories.size())));
 }
 
 } // namespace assay

@@ -1,4 +1,4 @@
-// A Figure as a Qt chart, for the screen and for exports.
+// A Figure of bars as a Qt chart, for the screen and for exports.
 #pragma once
 
 #include "analysis/core/figure.h"
@@ -14,7 +14,7 @@ namespace assay {
 /// The category of the bar at `position`: Qt Charts draws the first at the bottom, and a ranking reads from the top.
 [[nodiscard]] std::size_t categoryAt(const Figure& figure, std::size_t position);
 
-/// The height at which each bar has room for its label.
+/// The height at which each bar or row has room for its label.
 [[nodiscard]] int heightOf(const Figure& figure);
 
 } // namespace assay

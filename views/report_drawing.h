@@ -6,8 +6,6 @@
 
 namespace assay {
 
-/// On the UI thread.
-[[nodiscard]] std::string figurePng(const Figure& figure);
 /// With pictures and a PDF printer. On the UI thread; the options then serve on any.
 [[nodiscard]] ExportOptions drawnOptions(const Report& report, bool isDraft);
 

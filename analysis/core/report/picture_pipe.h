@@ -6,11 +6,12 @@
 
 namespace assay {
 
-/// A PNG for each figure, from the `assay` that lies beside this program.
-[[nodiscard]] Result<std::vector<std::string>> drawElsewhere(std::span<const Figure> figures);
+/// A picture for each figure, from the `assay` that lies beside this program.
+[[nodiscard]] Result<std::vector<std::string>> drawElsewhere(std::span<const Figure> figures,
+                                                             PictureFormat format = PictureFormat::Png);
 
 /// The other end: the answer to a request.
 [[nodiscard]] Result<std::string> answerDrawing(std::string_view request,
-                                                const std::function<std::string(const Figure&)>& toPng);
+                                                const std::function<std::string(const Figure&, PictureFormat)>& draw);
 
 } // namespace assay
