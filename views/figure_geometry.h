@@ -48,7 +48,7 @@ struct LegendEntry {
 /// It points into the figure, which must outlive it.
 class FigureGeometry {
 public:
-    FigureGeometry(const Figure& figure, QSize size, const Zoom& zoom = {});
+    FigureGeometry(const Figure& shown, QSize size, const Zoom& zoom = {});
 
     /// Nothing for a gap, or a value that the axes have no place for.
     [[nodiscard]] std::optional<QPointF> pixelOf(const FigurePoint& point) const;
