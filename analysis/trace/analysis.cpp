@@ -13,10 +13,17 @@ namespace {
 
 void collectDiagnostics(const NoticeLog& derived, TraceAnalysis& analysis)
 {
+    const GpuTotals& totals = analysis.totals;
+    for (const auto& [rule, text] : analysis.trace->remarks) {
+        analysis.remarks.push_back({std::string(analysis.trace->text(rule)), Severity::Note,
+                                    std::string(analysis.trace->text(text)), analysis.file.string()});
+    }
     for (const NoticeLog* log : {&analysis.trace->notices, &derived}) {
         for (Diagnostic& diagnostic : log->diagnostics(analysis.file)) {
-            if (diagnostic.rule == codeOf(Notice::Unlinked)) {
-                const GpuTotals& totals = analysis.totals;
+            if (diagnostic.rule == codeOf(Notice::GraphOpaque)) {
+                diagnostic.message += fmt::format(" That is {} of GPU busy time. Capture with --cuda-graph-trace=node.",
+                                                  formatPercent(percentOf(totals.opaqueNs, totals.busyNs)));
+            } else if (diagnostic.rule == codeOf(Notice::Unlinked)) {
                 diagnostic.message +=
                     fmt::format(" That is {}, or {} of kernel time.", formatDuration(totals.unlinkedKernelTimeNs),
                                 formatPercent(percentOf(totals.unlinkedKernelTimeNs, totals.kernelTimeNs)));
@@ -32,7 +39,7 @@ void collectDiagnostics(const NoticeLog& derived, TraceAnalysis& analysis)
 
 bool TraceAnalysis::isIncomplete() const
 {
-    return trace->notices.count(Notice::Truncated) + trace->notices.count(Notice::BadEvent) > 0;
+    return trace->notices.hasLoss();
 }
 
 Result<AnalysisPtr> analyse(std::shared_ptr<const Trace> trace, const std::filesystem::path& file,

@@ -24,7 +24,7 @@ struct TraceAnalysis {
 
     /// Repairs, as warnings, and advisories, as notes.
     std::vector<Diagnostic> notices;
-    /// Events that were read well but are left out of the call tree or the timeline.
+    /// Events that were read well but are left out of the call tree or the timeline, and what the profiler had to say.
     std::vector<Diagnostic> remarks;
 
     /// Its place in `devices`.

@@ -42,6 +42,9 @@ void nestThread(const Trace& trace, std::span<const EventId> members, Column<Eve
 
 EventId CallTree::operatorAbove(const Trace& trace, EventId event) const
 {
+    if (statedOperatorOf(event) != EventId::None) {
+        return stated[event];
+    }
     do {
         event = parent[event];
     } while (event != EventId::None && trace.kind[event] != EventKind::Operator);
@@ -73,6 +76,10 @@ CallTree nestHostEvents(const Trace& trace, const TrackMembers& members, PythonF
     });
     tree.discarded.assign(discarded.begin(), discarded.end());
     std::ranges::sort(tree.discarded);
+    tree.stated = {trace.statedOperators.empty() ? 0 : trace.events.size(), EventId::None};
+    for (const auto& [op, work] : trace.statedOperators) {
+        tree.stated[work] = isSlice(trace.kind[op]) && isGpuWork(trace.kind[work]) ? op : EventId::None;
+    }
     return tree;
 }
 

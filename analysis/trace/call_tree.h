@@ -13,6 +13,10 @@ struct CallTree {
     Column<EventId, EventId> parent;
     /// Host events that end after the span they start in, in file order. They keep their GPU work but nothing else.
     std::vector<EventId> discarded;
+    /// The operator that a GPU event names itself. Empty unless the format has such names.
+    Column<EventId, EventId> stated;
+
+    [[nodiscard]] EventId statedOperatorOf(EventId event) const { return stated.empty() ? EventId::None : stated[event]; }
 
     /// The nearest ancestor that is an operator.
     [[nodiscard]] EventId operatorAbove(const Trace& trace, EventId event) const;

@@ -19,6 +19,12 @@ void readProperty(std::string_view key, std::string_view json, Metadata& metadat
     const auto parsed = [json] { return nlohmann::json::parse(json, nullptr, false); };
     if (key == "baseTimeNanoseconds") {
         metadata.baseTimeNs = toInteger(textOf(json)).value_or(0);
+    } else if (key == "host_name") {
+        metadata.host = textOf(json);
+    } else if (key == "init_time") {
+        metadata.session.startNs = std::max<Nanoseconds>(toInteger(json).value_or(kLatest), 0);
+    } else if (key == "fini_time") {
+        metadata.session.endNs = toInteger(json).value_or(kEarliest);
     } else if (key == "distributedInfo") {
         const nlohmann::json info = parsed();
         metadata.rank = toInteger(memberText(info, "rank"));

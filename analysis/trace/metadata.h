@@ -27,6 +27,8 @@ struct Metadata {
     std::optional<std::int64_t> worldSize;
     std::string backend;
     Nanoseconds baseTimeNs = 0; ///< absolute time is this plus an event's
+    std::string host;
+    Interval session = Interval::nothing(); ///< from the profiler's start to its end, where it records them
     std::vector<DeviceProperties> devices;
 
     std::map<StringId, Naming> processes; ///< by pid

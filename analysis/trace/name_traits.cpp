@@ -49,12 +49,14 @@ Series NameTraits::byKind(EventKind kind)
 {
     switch (kind) {
     case EventKind::Memset:
+    case EventKind::Graph:
         return Series::Compute;
     case EventKind::Memcpy:
         return Series::Memory;
     case EventKind::GpuSync:
         return Series::Sync;
     case EventKind::Operator:
+    case EventKind::GpuOperator:
         return Series::Host;
     case EventKind::PythonFrame:
     case EventKind::Annotation:

@@ -29,6 +29,10 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"negative_duration", "slice", "Set aside {} with a negative duration."},
     {"zero_timestamp", "slice", "Set aside {} with a lost timestamp: ts 0, long before everything else."},
     {"unmatched", "event", "Set aside {}: a begin without its end, or an end without its begin."},
+    {"data_loss", "", "The profiler says that it dropped data, so totals are lower bounds."},
+    {"owner_local", "",
+     "Each lane of this PPU timeline has its own origin: lanes are unaligned, and times compare only within one. Open "
+     "it in the window, or use assay-cli ppu."},
     {"overlap", "kernel", "{} started before an earlier one on the same stream had ended. Extra lanes show them."},
     {"suspect_duration", "kernel", "{} wholly covered two or more later ones, so the duration is suspect."},
     {"zero_duration", "GPU event", "{} lasted 0 ns: counted, but adding no time."},
@@ -37,8 +41,9 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"early_kernel", "kernel", "{} started before the launch did, so host and GPU clocks disagree."},
     {"multi_device", "device", "GPU work ran on {}. Each is reported on its own."},
     {"no_gpu", "", "The trace has no GPU work, so there is no busy or idle time to report."},
+    {"graph_opaque", "graph replay", "The kernels inside {} were not recorded."},
     {"straddling", "host event", "Left {} out of the call tree for ending after the caller."},
-    {"not_drawn", "event", "Did not draw {} of an unknown phase or without a time."},
+    {"not_drawn", "event", "Did not draw {} of an unknown phase or without a time of its own."},
 });
 static_assert(kWordings.size() == static_cast<std::size_t>(Notice::NotDrawn) + 1);
 

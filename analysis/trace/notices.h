@@ -24,6 +24,8 @@ enum class Notice : std::uint8_t {
     NegativeDuration,
     ZeroTimestamp,
     Unmatched,
+    DataLoss,
+    OwnerLocal,
     // Advisories: they never change the outcome.
     Overlap,
     SuspectDuration,
@@ -33,6 +35,7 @@ enum class Notice : std::uint8_t {
     EarlyKernel,
     MultiDevice,
     NoGpu,
+    GraphOpaque,
     // Remarks on events that were read well but play no part in something.
     Straddling,
     NotDrawn,
@@ -47,6 +50,8 @@ public:
     void add(Notice notice, SliceId event, std::uint64_t byteOffset = kNoOffset, std::uint64_t count = 1);
 
     [[nodiscard]] std::uint64_t count(Notice notice) const { return m_tallies[static_cast<std::size_t>(notice)].count; }
+    /// Whether events were lost.
+    [[nodiscard]] bool hasLoss() const { return count(Notice::Truncated) + count(Notice::BadEvent) + count(Notice::DataLoss) > 0; }
     /// One for each kind that occurred, in the order of the enum.
     [[nodiscard]] std::vector<Diagnostic> diagnostics(const std::filesystem::path& file) const;
 

@@ -1,7 +1,6 @@
 #include "analysis/trace/open_trace.h"
 
-#include "analysis/core/io/decompress.h"
-#include "analysis/trace/json/json_reader.h"
+#include "analysis/trace/imports/readers.h"
 #include "generated/reader_digest.h"
 
 #include <fmt/format.h>
@@ -13,16 +12,6 @@ namespace {
 /// Smaller traces are parsed in a few milliseconds.
 constexpr std::uint64_t kCachedFromBytes = std::uint64_t{4} << 20;
 
-Result<Trace> readTrace(InputFile& file, const Progress& progress)
-{
-    const auto afterBlock = [&]() -> Result<> {
-        progress.report("Reading", file.fractionRead());
-        return progress.isCancelled() ? Result<>(cancelled()) : Result<>();
-    };
-    return decompressed(file).and_then(
-        [&](const std::unique_ptr<ByteSource>& source) { return readJsonTrace(*source, file.name(), afterBlock); });
-}
-
 Result<OpenedTrace> open(InputFile& file, const std::optional<Cache>& cache, const Progress& progress)
 {
     // An entry is named by the path, so a changed file replaces its own. The digest of the reader's sources keeps one
@@ -31,14 +20,16 @@ Result<OpenedTrace> open(InputFile& file, const std::optional<Cache>& cache, con
     const std::string name = identity ? identity->substr(0, identity->rfind('\n')) : "";
     const std::string key = fmt::format("{}\n{}", identity.value_or(""), kReaderDigest);
 
-    std::optional<Trace> cached = cache && identity ? cache->load<Trace>(name, key, progress) : std::nullopt;
+    // The key would not show a change to another file.
+    const bool isCached = cache && identity && filesReadWith(file.name()).empty();
+    std::optional<Trace> cached = isCached ? cache->load<Trace>(name, key, progress) : std::nullopt;
     OpenedTrace opened{.isFromCache = cached.has_value()};
-    Result<Trace> read = cached ? std::move(*cached) : readTrace(file, progress);
+    Result<Trace> read = cached ? std::move(*cached) : readAnyTrace(file, progress);
     if (!read) {
         return Failure(read.error());
     }
     const auto trace = std::make_shared<const Trace>(std::move(*read));
-    if (cache && identity && !opened.isFromCache && trace->textBytes >= kCachedFromBytes &&
+    if (isCached && !opened.isFromCache && trace->textBytes >= kCachedFromBytes &&
         file.identity() == identity) {
         opened.writeCache = [cache = *cache, name, key, trace](const Progress& writing) {
             cache.store(name, key, *trace, writing);

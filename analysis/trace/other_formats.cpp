@@ -11,8 +11,6 @@ namespace assay::trace {
 
 namespace {
 
-using namespace std::string_view_literals;
-
 struct Signature {
     std::size_t offset;
     std::string_view bytes;
@@ -33,9 +31,6 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "BZh", "It is compressed with bzip2. Unpack it, or use gzip or zstd."},
     {0, "\xff\xfe", kUtf16},
     {0, "\xfe\xff", kUtf16},
-    {0, "SQLite format 3\0"sv, "It is an SQLite database, which Assay does not read."},
-    {0, "NVIDIA Tegra Profiler Report", "It is an Nsight Systems report, which Assay does not read."},
-    {0, "\n", "It may be a protobuf trace (Perfetto or XProf), which Assay does not read."},
 });
 
 std::string_view meaningOf(std::span<const std::string> keys)
@@ -45,14 +40,14 @@ std::string_view meaningOf(std::span<const std::string> keys)
         return "It is a PyTorch execution trace, which has no times. Open the file that export_chrome_trace wrote.";
     }
     if (has("rocprofiler-sdk-tool")) {
-        return "It is rocprofv3 JSON, which Assay does not read.";
+        return "It is rocprofv3 JSON, which is read only if its key rocprofiler-sdk-tool comes first.";
     }
     return {};
 }
 
 Failure refuse(const std::filesystem::path& file, std::string_view meaning)
 {
-    return failure("not_a_trace", file, fmt::format("This is not a Kineto or Chrome trace. {}", meaning));
+    return failure("not_a_trace", file, fmt::format("This is not a trace that Assay reads. {}", meaning));
 }
 
 } // namespace
@@ -68,7 +63,7 @@ Failure refuseByContent(const std::filesystem::path& file, std::string_view head
             return refuse(file, signature.meaning);
         }
     }
-    return refuse(file, "It does not start with { or [, as JSON does.");
+    return refuse(file, "It does not start with { or [, as JSON does, nor as any other format that it knows.");
 }
 
 Failure refuseByKeys(const std::filesystem::path& file, std::span<const std::string> keys)

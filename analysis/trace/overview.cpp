@@ -153,9 +153,10 @@ Details describeTrace(const TraceAnalysis& analysis)
     const std::string backend = metadata.backend.empty() ? "" : fmt::format(" ({})", metadata.backend);
     DetailSection facts{
         "Capture",
-        {{"Events", formatCount(trace.events.size())},
+        {{"Format", std::string(nameOf(trace.format))},
+         {"Events", formatCount(trace.events.size())},
          {"Length", formatExact(trace.extent.length())},
-         {"JSON", countOf(trace.textBytes, "byte")},
+         {"Size", countOf(trace.textBytes, "byte")},
          {"Rank", metadata.rank ? fmt::format("{}{}{}", *metadata.rank, worldSize, backend) : "not recorded"}}};
     for (const Device& device : analysis.devices) {
         const std::string model = metadata.modelOf(trace.text(device.pid));

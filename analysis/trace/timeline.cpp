@@ -154,11 +154,12 @@ private:
     [[nodiscard]] std::string nameOf(const TraceTrack& track) const
     {
         const std::string_view label = m_trace.text(track.label);
+        const bool isTitle = m_trace.format != Format::Chrome && !label.empty() && !isDigit(label.front());
         switch (track.role) {
         case TrackRole::Stream:
-            return fmt::format("Stream {}", label);
+            return isTitle ? std::string(label) : fmt::format("Stream {}", label);
         case TrackRole::StreamAnnotations:
-            return fmt::format("Stream {} annotations", label);
+            return isTitle ? std::string(label) : fmt::format("Stream {}{}", label, label.ends_with(" operators") ? "" : " annotations");
         case TrackRole::StreamSync:
             return toInteger(label) == -1 || toInteger(label) == kNoRow ? "Device sync"
                                                                         : fmt::format("Stream {} sync", label);

@@ -11,6 +11,9 @@ namespace assay::trace {
 using EventId = SliceId;
 enum class ThreadId : std::uint32_t { None = kNoRow };
 
+/// What wrote the file.
+enum class Format : std::uint8_t { Chrome, RocprofJson, RocprofCsv, Rocpd, Perfetto, Nsight, XProf };
+
 enum class EventKind : std::uint8_t {
     // Rows that are not drawn as slices.
     Ignored,
@@ -32,11 +35,13 @@ enum class EventKind : std::uint8_t {
     Operator,
     Runtime, ///< a runtime or driver call
     GpuAnnotation,
+    GpuOperator, ///< stands for an operator that is known only from its GPU events
     GpuSync,
     // GPU work.
     Kernel,
     Memcpy,
     Memset,
+    Graph, ///< a whole graph launch, whose kernels were not recorded
 };
 
 [[nodiscard]] constexpr bool isSlice(EventKind kind)
@@ -91,7 +96,14 @@ struct Property {
     StringId json;
 };
 
+/// What a reader has to say, or passes on from the profiler.
+struct Remark {
+    StringId rule;
+    StringId text;
+};
+
 struct Trace {
+    Format format = Format::Chrome;
     Slices events;
     Column<EventKind, EventId> kind;
     Column<StringId, EventId> category; ///< under today's name
@@ -109,6 +121,8 @@ struct Trace {
     Column<Flow> ends; ///< from each begin to its end
     Column<Unfinished> unfinished;
     Column<Property> properties;
+    Column<Flow> statedOperators; ///< from each GpuOperator to each of its GPU events
+    Column<Remark> remarks;
 
     Interval extent; ///< of what was not set aside
     NoticeLog notices;
@@ -126,8 +140,11 @@ struct Trace {
     {
         archive(self.events, self.kind, self.category, self.args, self.threads, self.tracks, self.calls, self.gpuEvents,
                 self.flows, self.counters, self.metadata, self.ends, self.unfinished, self.properties, self.extent,
-                self.notices, self.textBytes);
+                self.notices, self.textBytes, self.format, self.statedOperators, self.remarks);
     }
 };
+
+/// "Nsight Systems".
+[[nodiscard]] std::string_view nameOf(Format format);
 
 } // namespace assay::trace

@@ -29,6 +29,8 @@ constexpr auto kKnownCategories = std::to_array<KnownCategory>({
     {"kernel", "Kernel", EventKind::Kernel},
     {"gpu_memcpy", "Memcpy", EventKind::Memcpy},
     {"gpu_memset", "Memset", EventKind::Memset},
+    {"gpu_graph", {}, EventKind::Graph},
+    {"gpu_op", {}, EventKind::GpuOperator},
     {"python_function", {}, EventKind::PythonFrame},
     {"user_annotation", {}, EventKind::Annotation},
     {"gpu_user_annotation", {}, EventKind::GpuAnnotation},
@@ -45,6 +47,7 @@ TrackRole roleOf(EventKind kind)
     case EventKind::Async:
         return TrackRole::Async;
     case EventKind::GpuAnnotation:
+    case EventKind::GpuOperator:
         return TrackRole::StreamAnnotations;
     case EventKind::GpuSync:
         return TrackRole::StreamSync;
@@ -65,12 +68,19 @@ StringId valueOr(StringId id, StringId fallback)
 
 } // namespace
 
-TraceBuilder::TraceBuilder(std::filesystem::path file)
+Failure refuseAsCut(const std::filesystem::path& file, std::uint64_t bytes)
+{
+    return failure("truncated", file, "The file ends before its first complete event. Was the profiler still writing it?",
+                   {.byteOffset = bytes});
+}
+
+TraceBuilder::TraceBuilder(std::filesystem::path file, Format format)
     : m_file(std::move(file))
     , m_memoryBytes(availableMemory())
     , m_empty(intern(""))
     , m_zero(intern("0"))
 {
+    m_trace.format = format;
 }
 
 void TraceBuilder::add(const RawEvent& event)

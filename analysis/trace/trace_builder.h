@@ -28,15 +28,22 @@ struct RawEvent {
     static constexpr char kNoPhase = ' '; ///< it has keys, but no `ph` of one letter
 };
 
+/// For a file that ends before its first complete event.
+[[nodiscard]] Failure refuseAsCut(const std::filesystem::path& file, std::uint64_t bytes);
+
 class TraceBuilder {
 public:
-    explicit TraceBuilder(std::filesystem::path file);
+    explicit TraceBuilder(std::filesystem::path file, Format format = Format::Chrome);
 
     StringId intern(std::string_view text) { return m_strings.intern(text); }
+    /// The view lasts until the next intern().
+    [[nodiscard]] std::string_view text(StringId id) const { return m_strings[id]; }
     void add(const RawEvent& event);
     /// The arguments of the events added since the last call.
     void addArguments(const ArgsEncoder& block) { m_trace.args.append(block); }
     void addProperty(std::string_view key, std::string_view json);
+    void addRemark(std::string_view rule, std::string_view text) { m_trace.remarks.push({intern(rule), intern(text)}); }
+    void stateOperator(EventId op, EventId work) { m_trace.statedOperators.push({op, work}); }
 
     [[nodiscard]] NoticeLog& notices() { return m_trace.notices; }
     [[nodiscard]] std::size_t eventCount() const { return m_trace.events.size(); }

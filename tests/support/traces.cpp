@@ -107,7 +107,7 @@ std::string mmArgs(int m, int k, int n)
 Result<trace::Trace> readText(std::string_view text, std::size_t blockBytes)
 {
     MemorySource source(text);
-    return trace::readJsonTrace(source, "test.json", [] { return Result<>(); }, blockBytes);
+    return trace::readJsonTrace(source, "test.json", blockBytes);
 }
 
 trace::AnalysisPtr analyseText(std::string_view text)

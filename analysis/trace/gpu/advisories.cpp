@@ -37,6 +37,17 @@ void surveyStream(const Trace& trace, std::span<const EventId> members, NoticeLo
     }
 }
 
+Nanoseconds opaqueTimeOf(const Trace& trace, const Device& device)
+{
+    Coverage graphs;
+    for (const EventId event : device.events) {
+        if (trace.kind[event] == EventKind::Graph) {
+            graphs.add(trace.events.span(event));
+        }
+    }
+    return graphs.totalNs();
+}
+
 } // namespace
 
 GpuTotals surveyGpuWork(const Trace& trace, const CallTree& tree, const NameTraits& traits,
@@ -52,6 +63,9 @@ GpuTotals surveyGpuWork(const Trace& trace, const CallTree& tree, const NameTrai
         if (launch == EventId::None) {
             ++totals.unlinkedCount;
             totals.unlinkedTimeNs += durationNs;
+        }
+        if (trace.kind[work.event] == EventKind::Graph) {
+            notices.add(Notice::GraphOpaque, work.event);
         }
         if (trace.kind[work.event] != EventKind::Kernel) {
             continue;
@@ -72,6 +86,7 @@ GpuTotals surveyGpuWork(const Trace& trace, const CallTree& tree, const NameTrai
     }
     for (const Device& device : devices) {
         totals.busyNs += device.activity.busy->totalNs();
+        totals.opaqueNs += notices.count(Notice::GraphOpaque) > 0 ? opaqueTimeOf(trace, device) : 0;
     }
     if (devices.empty()) {
         notices.add(Notice::NoGpu, EventId::None);

@@ -12,6 +12,7 @@ struct GpuTotals {
     std::uint64_t unlinkedCount = 0; ///< kernels, copies and memsets
     Nanoseconds unlinkedTimeNs = 0;
     Nanoseconds unlinkedKernelTimeNs = 0;
+    Nanoseconds opaqueNs = 0; ///< the union of the graphs whose kernels were not recorded
 };
 
 /// Counts the GPU work, and notes what its links show.

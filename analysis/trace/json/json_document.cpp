@@ -64,9 +64,7 @@ Result<Trace> JsonDocument::finish(EventArrayReader& reader, bool wasCutShort) &
         return notATrace();
     }
     if (isCut && m_builder.eventCount() == 0) {
-        return failure("truncated", m_file,
-                       "The file ends before its first complete event. Was the profiler still writing it?",
-                       {.byteOffset = size});
+        return refuseAsCut(m_file, size);
     }
     if (m_phase == Phase::Start) {
         return failure("empty", m_file,
@@ -208,6 +206,9 @@ std::size_t JsonDocument::readMember(std::string_view text)
             repairs.push_back({repair.notice, value + repair.offset});
         }
         m_builder.addProperty(textOf(key), m_repairer.json());
+        if (key == R"("ppuTimeline")") {
+            note(Notice::OwnerLocal, m_offset);
+        }
         end = value + m_repairer.length();
     } else {
         return status == Status::Incomplete ? 0 : skipBrokenMember();

@@ -1,19 +1,13 @@
 #include "analysis/trace/json/json_reader.h"
 
+#include "analysis/trace/block_pipeline.h"
 #include "analysis/trace/json/json_document.h"
 
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
-#include <atomic>
 #include <deque>
 
 namespace assay::trace {
 
 namespace {
-
-/// Beyond this many blocks in flight, the two serial stages set the pace.
-constexpr int kMostBlocks = 16;
 
 struct Block {
     Column<char> text;
@@ -58,41 +52,28 @@ std::string_view textOf(const Block& block)
 } // namespace
 
 Result<Trace> readJsonTrace(ByteSource& source, const std::filesystem::path& file,
-                            const std::function<Result<>()>& afterBlock, std::size_t blockBytes)
+std::size_t blockBytes)
 {
-    // Blocks leave the pipeline in order, so they can be reused in turn.
-    std::deque<Block> blocks(
-        static_cast<std::size_t>(std::min(2 * tbb::this_task_arena::max_concurrency(), kMostBlocks)));
-    std::size_t blockCount = 0;
+    std::deque<Block> blocks(blocksInFlight());
     BlockCutter cutter(source, blockBytes);
     JsonDocument document(file);
     Result<> input;
     Result<> content;
-    std::atomic<bool> contentHasFailed = false;
 
-    const auto read = [&](tbb::flow_control& flow) {
-        Block* block = &blocks[blockCount++ % blocks.size()];
-        input = cutter.fill(*block).and_then(afterBlock);
-        if (!input || block->text.empty() || contentHasFailed) {
-            flow.stop();
-        }
-        return block;
+    const auto read = [&](std::size_t slot) {
+        input = cutter.fill(blocks[slot]);
+        return input && !blocks[slot].text.empty();
     };
-    const auto parse = [](Block* block) {
-        if (block->seemsToStartAtEvent) {
-            block->reader.read(textOf(*block), ArrayState::AfterComma, false);
-        }
-        return block;
-    };
-    const auto merge = [&](Block* block) {
-        if (content) {
-            content = document.add(textOf(*block), block->reader, block->seemsToStartAtEvent);
-            contentHasFailed = !content;
+    const auto parse = [&](std::size_t slot) {
+        if (Block& block = blocks[slot]; block.seemsToStartAtEvent) {
+            block.reader.read(textOf(block), ArrayState::AfterComma, false);
         }
     };
-    tbb::parallel_pipeline(blocks.size(), tbb::make_filter<void, Block*>(tbb::filter_mode::serial_in_order, read) &
-                                              tbb::make_filter<Block*, Block*>(tbb::filter_mode::parallel, parse) &
-                                              tbb::make_filter<Block*, void>(tbb::filter_mode::serial_in_order, merge));
+    const auto merge = [&](std::size_t slot) {
+        content = document.add(textOf(blocks[slot]), blocks[slot].reader, blocks[slot].seemsToStartAtEvent);
+        return content.has_value();
+    };
+    runBlockPipeline(blocks.size(), read, parse, merge);
 
     if (!input || !content) {
         return Failure(input ? content.error() : input.error());

@@ -13,9 +13,7 @@ namespace assay::trace {
 /// Small enough that a block and its tokens stay in a core's cache. The result does not depend on it.
 inline constexpr std::size_t kJsonBlockBytes = std::size_t{256} << 10;
 
-/// `afterBlock` is called in the reading stage, to report progress.
 [[nodiscard]] Result<Trace> readJsonTrace(ByteSource& source, const std::filesystem::path& file,
-                                          const std::function<Result<>()>& afterBlock,
-                                          std::size_t blockBytes = kJsonBlockBytes);
+std::size_t blockBytes = kJsonBlockBytes);
 
 } // namespace assay::trace

@@ -95,6 +95,13 @@ void appendJsonEscaped(std::string& out, std::string_view text)
     }
 }
 
+std::string jsonOf(std::string_view text)
+{
+    std::string json = "\"";
+    appendJsonEscaped(json, text);
+    return json += '"';
+}
+
 std::string textOf(std::string_view json)
 {
     if (!json.starts_with('"')) {

@@ -37,6 +37,9 @@ namespace assay::trace {
 /// Appends valid UTF-8 as the inside of a JSON string, with no more escapes than it needs.
 void appendJsonEscaped(std::string& out, std::string_view text);
 
+/// The same in quotes.
+[[nodiscard]] std::string jsonOf(std::string_view text);
+
 /// What a valid JSON string says; any other value as it is written.
 [[nodiscard]] std::string textOf(std::string_view json);
 

@@ -60,7 +60,7 @@ Value arrayOf(const OpArguments& arguments, StringId array, std::string_view why
 void describeArguments(const OpArguments& arguments, NodeId op, const Model& model, Term first, Facts& facts)
 {
     constexpr std::string_view kOldProfiler = "The values of scalar arguments were not recorded. Newer versions of "
-                                              "PyTorch record them with record_shapes=True.";
+                                              "PyTorch's own profiler record them with record_shapes=True.";
     const Signature signature = op == NodeId::None ? Signature() : arguments.of(op);
     const std::string_view missing = op == NodeId::None ? "The forward call is not in the trace." : kShapesMissing;
     auto at = static_cast<std::size_t>(first);
@@ -70,6 +70,14 @@ void describeArguments(const OpArguments& arguments, NodeId op, const Model& mod
         }
         ++at;
     }
+}
+
+/// NVTX ranges record shapes alone. Each type is then unknown, which leaves the FLOPs.
+bool lacksTypes(const OpFacts& facts, NodeId op)
+{
+    const Signature& signature = facts.arguments.of(op);
+    return facts.tree.analysis->trace->format == Format::Nsight && signature.dims != StringId::None &&
+           signature.types == StringId::None;
 }
 
 Value listOf(const std::vector<NodeId>& nodes, const auto& valueOf)
@@ -218,6 +226,12 @@ Facts Estimates::factsFor(const OpFacts& facts, const Estimate& estimate) const
     if (usesForward(model)) {
         describeArguments(facts.arguments, facts.autograd.namesakeOf(tree, op), model, Term::ForwardDims, given);
     }
+    if (lacksTypes(facts, op)) {
+        give(Term::Types, [&] {
+            const Value dims = arrayOf(facts.arguments, facts.arguments.of(op).dims, kShapesMissing);
+            return Value(std::vector(dims.items().size(), Value(std::string_view(""))));
+        });
+    }
     give(Term::Name, [&] { return Value(tree.nameOf(op)); });
     give(Term::Kernels,
          [&] { return listOf(kernelsOf(facts, op, estimate.pass), [&](NodeId node) { return tree.nameOf(node); }); });
@@ -262,13 +276,14 @@ void Estimates::evaluate(const OpFacts& facts, Estimate& estimate) const
         return;
     }
     estimate.flops = flops.number();
-    estimate.bytes = bytes.number();
+    const bool isTyped = !lacksTypes(facts, estimate.example); // a model's default size would be a guess
+    estimate.bytes = isTyped ? bytes.number() : std::nullopt;
     for (const StringId param : estimate.model->params) {
         estimate.params.append(toPython(evaluation[param])) += '\n';
     }
     const Value unit = evaluation[nameOf(Term::Unit)];
     const Value precision = evaluation[nameOf(Term::Precision)];
-    if (unit.text() && precision.text()) {
+    if (isTyped && unit.text() && precision.text()) {
         estimate.spec = fmt::format("{}_{}", unit.text().value_or(""), precision.text().value_or(""));
     }
 

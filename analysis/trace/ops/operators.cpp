@@ -50,19 +50,45 @@ Column<bool, NodeId> findRecompute(const OpTree& tree)
     return isRecompute;
 }
 
+/// How to record what is missing, with the profiler at hand.
+struct Remedies {
+    std::string_view operators;
+    std::string_view shapes;
+};
+
+Remedies remediesFor(Format format)
+{
+    switch (format) {
+    case Format::Chrome:
+        return {"No operators were recorded. Profile with ProfilerActivity.CPU among the activities.", kShapesMissing};
+    case Format::Nsight:
+        return {"No operators were recorded. Profile with nsys profile --pytorch=autograd-shapes-nvtx.",
+                "No shapes were recorded. Profile with nsys profile --pytorch=autograd-shapes-nvtx."};
+    case Format::XProf:
+        return {"No GPU event names its operator.", "No shapes are known, as the profile holds no HLO module."};
+    default:
+        return {"This format records no operators. For those, use the framework's own profiler.", kShapesMissing};
+    }
+}
+
 void noteWhatIsMissing(Operators& operators)
 {
     const OpTree& tree = operators.tree;
     const auto note = [&](const char* rule, std::string_view message) {
         operators.notices.push_back({rule, Severity::Note, std::string(message), tree.analysis->file.string()});
     };
+    const Format format = tree.analysis->trace->format;
     const auto hasShapes = [&](const Call& call) { return operators.arguments.of(call.node).dims != StringId::None; };
     if (std::ranges::count(tree.kind, EventKind::Operator) == 0) {
-        note("no_operators", "No operators were recorded. Profile with ProfilerActivity.CPU among the activities.");
+        note("no_operators", remediesFor(format).operators);
     } else if (operators.launchers.empty()) {
         note("no_launches", "No GPU work is linked to a launch, so none can be charged to an operator.");
     } else if (std::ranges::none_of(operators.unified, hasShapes)) {
-        note("no_shapes", kShapesMissing);
+        note("no_shapes", remediesFor(format).shapes);
+    } else if (format == Format::Nsight) {
+        note("no_types", "NVTX ranges record shapes but no types, so FLOPs are given without bytes or a roofline.");
+    } else if (format == Format::XProf) {
+        note("no_models", "XLA's operations have no host time, and no model of their FLOPs and bytes.");
     }
     if ((operators.options.callStacks || operators.options.recompute) && !tree.hasFrames) {
         note("no_stacks", kStacksMissing);

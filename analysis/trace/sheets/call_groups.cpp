@@ -24,7 +24,9 @@ public:
         const OpTree& tree = m_source.tree();
         group.longest = std::ranges::max(group.calls, {}, &Call::timeNs);
         group.time = timesOf(group, group.timeNs, [](const Call& call) { return call.timeNs; });
-        group.host = timesOf(group, group.hostNs, [&](const Call& call) { return tree.span(call.node).length(); });
+        if (tree.analysis->trace->kind[tree.event[group.first().node]] != EventKind::GpuOperator) {
+            group.host = timesOf(group, group.hostNs, [&](const Call& call) { return tree.span(call.node).length(); });
+        }
         if (m_grouping.measuresSubtrees) {
             group.subtree =
                 timesOf(group, group.subtreeNs, [&](const Call& call) { return tree.busyNs(tree.workOf(call.node)); });

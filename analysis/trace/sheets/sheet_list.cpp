@@ -8,6 +8,7 @@
 #include "analysis/trace/sheets/module_tree.h"
 #include "analysis/trace/sheets/op_sheets.h"
 #include "analysis/trace/sheets/operator_table.h"
+#include "analysis/trace/sheets/rocprof_sheets.h"
 #include "analysis/trace/steps/step_times.h"
 
 #include <fmt/format.h>
@@ -19,9 +20,19 @@ namespace {
 
 using Needs = SheetKind::Needs;
 
+constexpr std::string_view kByCategory = "kernel_summary_by_category";
+
+bool hasRocprofLayout(const SheetSource& source)
+{
+    return source.analysis->trace->format == Format::RocprofJson;
+}
+
 Table gpuTimeline(const SheetSource& source)
 {
     GpuTimelineOptions options = source.timeline;
+    if (hasRocprofLayout(source) && !options.perStream && !options.spansAllEvents && !options.microIdleNs) {
+        return rocprofTimeline(source.analysis, source.scope);
+    }
     if (source.operators && source.operators->operators->options.recompute) {
         options.isRecompute = [&operators = *source.operators->operators](EventId work) {
             return operators.isRecomputed(operators.tree.nodeOfWork(work));
@@ -94,17 +105,23 @@ void addOperatorSheets(std::vector<SheetKind>& kinds, const Catalog& catalog)
         kinds.push_back(ofOperators(name, [name](const OpScopePtr& source) { return categorySheet(source, name); }));
     }
     kinds.push_back({"kernel_summary", Needs::Trace, [](const SheetSource& source) {
+                         if (hasRocprofLayout(source)) {
+                             return kernelsByName(source.analysis, source.scope);
+                         }
                          const KernelGroupsPtr groups = source.operators
                                                             ? groupKernels(source.operators->operators)
                                                             : groupKernels(source.analysis, source.catalog);
                          return summarizeKernels(groups, source.scope).table;
                      }});
-    for (const auto& [name, make] : {std::pair("short_kernels_summary", &shortKernelsSummary),
-                                     {"short_kernel_histogram", &shortKernelHistogram}}) {
-        kinds.push_back({name, Needs::Operators, [sheet = make](const SheetSource& source) {
-                             return sheet(source.operators, source.shortKernelNs);
-                         }});
-    }
+    kinds.push_back(ofTrace(std::string(kByCategory), kernelsByCategory));
+    kinds.back().isInReport = false;
+    kinds.push_back({"short_kernels_summary", Needs::Operators, [](const SheetSource& source) {
+                         return hasRocprofLayout(source) ? shortKernelsByName(source.analysis, source.scope, source.shortKernelNs)
+                                                         : shortKernelsSummary(source.operators, source.shortKernelNs);
+                     }});
+    kinds.push_back({"short_kernel_histogram", Needs::Operators, [](const SheetSource& source) {
+                         return shortKernelHistogram(source.operators, source.shortKernelNs);
+                     }});
     for (const auto& [name, key] : {std::pair("operators_by_category", OperatorKey::Category),
                                     {"operators", OperatorKey::Name},
                                     {"operators_by_shapes", OperatorKey::Shapes}}) {
@@ -164,7 +181,8 @@ std::vector<SheetKind> reportKinds(const Operators& operators, bool withComparis
     }();
     std::vector<SheetKind> kinds = sheetKinds(*operators.catalog);
     std::erase_if(kinds, [&](const SheetKind& kind) {
-        const bool isWanted = kind.isInReport || (kind.name == "modules" && operators.tree.hasFrames);
+        const bool isWanted = kind.isInReport || (kind.name == "modules" && operators.tree.hasFrames) ||
+ (kind.name == kByCategory && operators.analysis().trace->format == Format::RocprofJson);
         return !isWanted || unused.contains(kind.name) || (kind.needs == Needs::Comparison && !withComparison);
     });
     return kinds;

@@ -32,7 +32,8 @@ Json summaryFields(const OpenedTrace& opened)
                            {"total_memcpy_ns", time.totalMemcpyNs},
                            {"outside_window_ns", time.outsideWindowNs}});
     }
-    return {{"events", trace.events.size()},
+    return {{"format", nameOf(trace.format)},
+ {"events", trace.events.size()},
             {"kernel_count", analysis.totals.kernelCount},
             {"kernel_time_ns", analysis.totals.kernelTimeNs},
             {"gpu_busy_ns", analysis.totals.busyNs},
