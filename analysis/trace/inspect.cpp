@@ -180,9 +180,8 @@ Inspection inspect(const TraceAnalysis& analysis, EventId event)
     return Inspector(analysis, event).inspect();
 }
 
-Result<Matches> search(const TraceAnalysis& analysis, std::string_view text, const Progress& progress)
+Column<std::uint8_t, EventId> flagMatches(const Trace& trace, std::string_view text, const Progress& progress)
 {
-    const Trace& trace = *analysis.trace;
     const std::string needle = lowerCased(text);
     Column<std::uint8_t, StringId> nameMatches(trace.events.strings.size(), 0);
     tbb::parallel_for(std::size_t{0}, nameMatches.size(), [&](std::size_t name) {
@@ -197,11 +196,17 @@ Result<Matches> search(const TraceAnalysis& analysis, std::string_view text, con
                        [matches = nameMatches.data()](StringId name) { return matches[indexOf(name)]; });
     });
     trace.args.flagMatches(text, flags, progress);
-    if (progress.isCancelled()) {
-        return cancelled();
-    }
     for (const Flow pair : trace.ends) {
         flags[pair.from] |= flags[pair.to];
+    }
+    return flags;
+}
+
+Result<Matches> search(const TraceAnalysis& analysis, std::string_view text, const Progress& progress)
+{
+    Column<std::uint8_t, EventId> flags = flagMatches(*analysis.trace, text, progress);
+    if (progress.isCancelled()) {
+        return cancelled();
     }
     return Matches(analysis.tracks, std::move(flags));
 }

@@ -20,4 +20,7 @@ struct Inspection {
 [[nodiscard]] Result<Matches> search(const TraceAnalysis& analysis, std::string_view text,
                                      const Progress& progress = {});
 
+/// The same, as a flag for each event.
+[[nodiscard]] Column<std::uint8_t, EventId> flagMatches(const Trace& trace, std::string_view text, const Progress& progress);
+
 } // namespace assay::trace

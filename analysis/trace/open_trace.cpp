@@ -55,6 +55,14 @@ Result<OpenedTrace> openTrace(const std::filesystem::path& path, const std::opti
     }
 }
 
+std::vector<std::filesystem::path> filesOfTraces(std::vector<std::filesystem::path> traces)
+{
+    for (std::size_t at = traces.size(); at-- > 0;) {
+        std::ranges::copy(filesReadWith(traces[at]), std::back_inserter(traces));
+    }
+    return traces;
+}
+
 Result<> ensureAsRead(const TraceAnalysis& analysis)
 {
     const auto identityOf = [](const std::unique_ptr<InputFile>& file) { return file->identity(); };

@@ -17,6 +17,9 @@ struct OpenedTrace {
 [[nodiscard]] Result<OpenedTrace> openTrace(const std::filesystem::path& path, const std::optional<Cache>& cache,
                                             const Progress& progress = {});
 
+/// The traces, and the other files that are read with them: all that an export must not replace.
+[[nodiscard]] std::vector<std::filesystem::path> filesOfTraces(std::vector<std::filesystem::path> traces);
+
 /// Fails if the file is no longer the one that was analysed, so that its hash would not vouch for the numbers.
 [[nodiscard]] Result<> ensureAsRead(const TraceAnalysis& analysis);
 

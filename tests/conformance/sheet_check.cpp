@@ -22,8 +22,14 @@ Texts keyColumnsOf(const std::string& sheet, const Texts& header)
                "Kernel name",  "Kernel stream"};
     if (sheet == "diff_stats") {
         keys = {"source", "gpu_op_uid"};
-    } else if (sheet == "coll_analysis") {
+    } else if (sheet == "coll_analysis" || sheet == "nccl_summary_long") {
         keys.assign(header.begin(), std::ranges::find(header, "In msg size (MB)_first"));
+    } else if (sheet == "nccl_summary_implicit_sync") {
+        keys = {"Collective name", "dtype", "In msg nelems"};
+    } else if (sheet == "nccl_summary_all2allv") {
+        keys = {"Process Group Name", "dtype"};
+    } else if (sheet.starts_with("nccl_") || sheet == "straggler_summary") {
+        keys = {"collective_id", "rank", "src_rank", "dst_rank"};
     }
     std::erase_if(keys, [&](const std::string& key) { return std::ranges::count(header, key) == 0; });
     return keys;
@@ -98,6 +104,10 @@ bool cellsAgree(const std::string& column, const std::string& found, const std::
 {
     if (column == "kernel_details_summary") {
         return detailsAgree(found, expected);
+    }
+    if (column.ends_with("wait_time_us") || column == "total_nccl_dur_us" || column == "pct_arrived_last") {
+        constexpr double kOneDecimal = 0.1 + 1e-6;
+        return std::abs(toDouble(found).value_or(-1) - toDouble(expected).value_or(0)) <= kOneDecimal;
     }
     if (column == "lca_id" || column == "lowest_common_ancestor_id") {
         return ancestors.agree(found, expected);

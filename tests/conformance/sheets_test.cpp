@@ -2,6 +2,7 @@
 #include "analysis/core/io/files.h"
 #include "analysis/core/table_writer.h"
 #include "analysis/trace/open_trace.h"
+#include "analysis/trace/ranks/sheets.h"
 #include "analysis/trace/sheets/sheet_list.h"
 #include "tests/conformance/sheet_check.h"
 #include "tests/support/catch.h"
@@ -22,19 +23,18 @@ struct Case {
     std::string platform;
 };
 
-/// The Kineto file that is called so, or else that of a rank in the folder that is.
+/// The file that is called so, or else that of a rank in the folder that is.
 fs::path findTrace(const fs::path& table, const std::string& stem, const std::string& rank = "rank0")
 {
     for (const Record& row : readSheet(table).rows) {
         const std::string name = row.at("file").substr(0, row.at("file").find(".json"));
-        if ((name == stem || name == (fs::path(stem) / rank).string()) && row.at("unlinked_count") != "-") {
+        if (name == stem || name == (fs::path(stem) / rank).string()) {
             return table.parent_path() / row.at("file");
         }
     }
     return {};
 }
 
-/// Its file is empty if Assay does not make such a report.
 Case caseOf(const fs::path& table, const std::string& name)
 {
     const std::string stem = name.substr(0, name.find('.'));
@@ -52,8 +52,6 @@ Case caseOf(const fs::path& table, const std::string& name)
         const fs::path sibling = findTrace(table, stem.substr(0, stem.rfind('_') + 1) + variant.substr(3));
         made.second = sibling.empty() ? findTrace(table, variant.substr(3)) : sibling;
         made.options.callStacks = true;
-    } else if (variant == "collectives") {
-        made.file.clear();
     }
     made.platform = findPlatform(knownPlatforms().value(), variant) ? variant : "";
     return made;
@@ -67,6 +65,19 @@ OpScopePtr analyse(const fs::path& file, const Case& wanted)
         .value();
 }
 
+void checkSheets(const fs::path& folder, const std::vector<Sheet>& sheets, const std::vector<std::string>& unbound = {})
+{
+    for (const fs::path& file : filesIn(folder, ".gz")) {
+        const std::string name = file.stem().stem().string();
+        INFO(file.string());
+        const auto sheet = std::ranges::find(sheets, name, &Sheet::name);
+        CHECK(sheet != sheets.end());
+        if (sheet != sheets.end()) {
+            checkSheet(name, parseSheet(toCsv(sheet->table), ','), readSheet(file), unbound);
+        }
+    }
+}
+
 void checkCase(const fs::path& folder, const Case& wanted)
 {
     const OpScopePtr operators = analyse(wanted.file, wanted);
@@ -75,24 +86,22 @@ void checkCase(const fs::path& folder, const Case& wanted)
     if (!wanted.second.empty()) {
         source.comparison = compareTraces({operators, analyse(wanted.second, wanted)}).value();
     }
-    const std::vector<Sheet> sheets = reportSheets(source).value();
-    for (const fs::path& file : filesIn(folder, ".gz")) {
-        const std::string name = file.stem().stem().string();
-        INFO(file.string());
-        const auto sheet = std::ranges::find(sheets, name, &Sheet::name);
-        CHECK(sheet != sheets.end());
-        if (sheet != sheets.end()) {
-            // Nodes that were copied from a capture have no UID in the trace.
-            checkSheet(name, parseSheet(toCsv(sheet->table), ','), readSheet(file),
-                       wanted.options.captureFolder.empty() ? std::vector<std::string>()
-                                                            : std::vector<std::string>{"ex_UID"});
-        }
-    }
+    // Nodes that were copied from a capture have no UID in the trace.
+    checkSheets(folder, reportSheets(source).value(),
+                wanted.options.captureFolder.empty() ? std::vector<std::string>() : std::vector<std::string>{"ex_UID"});
+}
+
+void checkRanks(const fs::path& folder, const fs::path& traces)
+{
+    const ranks::Study study = ranks::studyRanks({&traces, 1}, {}, {}).value();
+    std::vector<Sheet> sheets;
+    std::ranges::transform(sheetsOf(study), std::back_inserter(sheets), &ranks::RankSheet::sheet);
+    checkSheets(folder, sheets);
 }
 
 } // namespace
 
-TEST_CASE("Kineto traces give their expected sheets", "[traces]")
+TEST_CASE("Traces give their expected sheets", "[traces]")
 {
     const Scratch noUserFiles;
     const auto table = findInCorpus("traces/cases.tsv");
@@ -102,10 +111,10 @@ TEST_CASE("Kineto traces give their expected sheets", "[traces]")
     }
     for (const fs::directory_entry& entry : fs::directory_iterator(*expected)) {
         const fs::path& folder = entry.path();
-        if (const Case wanted = caseOf(*table, folder.filename().string()); !wanted.file.empty()) {
-            checkCase(folder, wanted);
+        if (folder.extension() == ".collectives") {
+            checkRanks(folder, table->parent_path() / folder.stem());
         } else {
-            WARN("Not covered: " << folder.filename().string() << " needs another format or several ranks.");
+            checkCase(folder, caseOf(*table, folder.filename().string()));
         }
     }
 }

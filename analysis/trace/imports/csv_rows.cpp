@@ -29,7 +29,7 @@ bool hasOddQuotes(std::string_view line)
     std::array<unsigned char, kLanes> counts{};
     for (; line.size() >= kLanes; line.remove_prefix(kLanes)) {
         for (std::size_t lane = 0; lane < kLanes; ++lane) {
-            counts[lane] ^= line[lane] == '"' ? 1 : 0;
+            counts[lane] ^= static_cast<unsigned char>(line[lane] == '"');
         }
     }
     return (std::ranges::count(counts, 1) + std::ranges::count(line, '"')) % 2 != 0;

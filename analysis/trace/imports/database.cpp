@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::string quoted(std::string_view name)
+std::string quotedName(std::string_view name)
 {
     std::string text = "\"";
     for (const char c : name) {
@@ -113,7 +113,7 @@ std::vector<std::string> Database::tablesStarting(std::string_view prefix) const
 bool Database::hasColumn(std::string_view table, std::string_view column) const
 {
     // This leaves out generated columns, whose expressions are the file's own code.
-    const SqlStatement columns = prepare(m_connection.get(), fmt::format("PRAGMA table_info({})", quoted(table)));
+    const SqlStatement columns = prepare(m_connection.get(), fmt::format("PRAGMA table_info({})", quotedName(table)));
     while (sqlite3_step(columns.get()) == SQLITE_ROW) {
         if (lowerCased(textAt(columns.get(), 1)) == lowerCased(column)) {
             return true;
@@ -131,9 +131,9 @@ Result<std::string> Database::selectFor(const Scan& scan) const
             return failure("unsupported_schema", m_file,
                            fmt::format("The table {} has no column {}, which Assay needs.", scan.table, name));
         }
-        columns.push_back(isThere ? quoted(name) : "NULL");
+        columns.push_back(isThere ? quotedName(name) : "NULL");
     }
-    return fmt::format("SELECT {} FROM {} NOT INDEXED", fmt::join(columns, ", "), quoted(scan.table));
+    return fmt::format("SELECT {} FROM {} NOT INDEXED", fmt::join(columns, ", "), quotedName(scan.table));
 }
 
 void Database::forEach(Importer& importer, const Scan& scan, const std::function<void(SqlRow)>& visit)
@@ -161,7 +161,7 @@ void Database::import(Importer& importer, const Scan& scan,
     // A table without row ids cannot be cut, and is one piece.
     const bool isCut = m_hasRowIds.at(scan.table) && !hasColumn(scan.table, "_rowid_");
     const SqlStatement first = prepare(
-        m_connection.get(), isCut ? fmt::format("SELECT min(_rowid_) FROM {} WHERE _rowid_ >= ?", quoted(scan.table))
+        m_connection.get(), isCut ? fmt::format("SELECT min(_rowid_) FROM {} WHERE _rowid_ >= ?", quotedName(scan.table))
                                   : "SELECT 9223372036854775807");
     std::vector<SqlStatement> statements(importer.slotCount());
     std::vector<std::pair<std::int64_t, std::int64_t>> rowIds(importer.slotCount());

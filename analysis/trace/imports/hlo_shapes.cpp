@@ -53,7 +53,7 @@ Shape shapeOf(std::string_view message, int depth = 0)
     return shape;
 }
 
-void readComputation(std::string_view computation, HloModule& module)
+void readComputation(std::string_view computation, HloInstructions& module)
 {
     enum Field : std::uint8_t { Name = 1, Opcode = 2, Result = 3, Target = 28, Id = 35, Operands = 36 };
     constexpr std::uint32_t kInstructions = 2;
@@ -92,14 +92,14 @@ void readComputation(std::string_view computation, HloModule& module)
 
 } // namespace
 
-HloModule readHloModule(std::string_view proto)
+HloInstructions readHloModule(std::string_view proto)
 {
-    HloModule module;
+    HloInstructions module;
     const bool isSound = attempt([&] {
         forEachNumbered(fieldsOf<2>(proto)[1].bytes, 3,
                         [&](std::string_view computation) { readComputation(computation, module); });
     });
-    return isSound ? module : HloModule();
+    return isSound ? module : HloInstructions();
 }
 
 } // namespace assay::trace::xprof

@@ -17,9 +17,9 @@ struct HloInstruction {
     std::string outputTypes;
 };
 
-using HloModule = std::map<std::string, HloInstruction, std::less<>>;
+using HloInstructions = std::map<std::string, HloInstruction, std::less<>>;
 
 /// The instructions of an HloProto by name; none if it is damaged.
-[[nodiscard]] HloModule readHloModule(std::string_view proto);
+[[nodiscard]] HloInstructions readHloModule(std::string_view proto);
 
 } // namespace assay::trace::xprof

@@ -47,7 +47,7 @@ private:
     Text describe(const OperatorKey& key, EventBatch& batch);
 
     std::map<std::string_view, std::string_view> m_protos; ///< by `module(program)`
-    std::map<std::string_view, HloModule> m_modules;
+    std::map<std::string_view, HloInstructions> m_modules;
 
     std::unordered_map<OperatorKey, std::uint32_t, KeyHash> m_keyNumbers;
     std::vector<OperatorKey> m_keys;

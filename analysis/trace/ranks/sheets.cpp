@@ -287,21 +287,22 @@ std::vector<RankSheet> sheetsOf(const Study& study)
     return sheets;
 }
 
-Result<std::vector<std::filesystem::path>> writeSheets(const Study& study, const std::filesystem::path& folder,
-                                                       const Progress& progress)
+Result<std::vector<std::filesystem::path>> writeSheets(const Cluster& cluster, std::span<const RankSheet> sheets,
+                                                       const std::filesystem::path& folder, const Progress& progress)
 {
     progress.report("Writing sheets");
     Result<> outcome = makeFolder(folder);
     std::vector<std::filesystem::path> files;
-    for (const RankSheet& each : sheetsOf(study)) {
-        const std::filesystem::path file = folder / (each.sheet.name + ".csv");
+    for (const auto& [sheet, title, callOf] : sheets) {
+        const std::filesystem::path file = folder / (sheet.name + ".csv");
+        // A trace that happens to have the name of a sheet must stay. An earlier run's sheet is no rank.
         std::error_code error;
-        if (outcome && each.sheet.table.rowCount > 0) {
-            // An earlier run's sheets, in the folder of the traces, are among the files but are no ranks.
-            std::vector<std::filesystem::path> traces;
-            std::ranges::transform(study.cluster->ranks, std::back_inserter(traces), &Rank::file);
-            outcome = saveExport(files.emplace_back(file), toCsv(each.sheet.table), traces);
-        } else if (outcome && (std::filesystem::remove(file, error), error)) {
+        const bool isTaken = std::filesystem::exists(file, error) && std::ranges::any_of(cluster.ranks, [&](const Rank& rank) {
+            return std::filesystem::equivalent(rank.file, file, error);
+        });
+        if (outcome && sheet.table.rowCount > 0) {
+            outcome = saveExport(files.emplace_back(file), toCsv(sheet.table), std::vector(isTaken ? 1 : 0, file));
+        } else if (outcome && !isTaken && (std::filesystem::remove(file, error), error)) {
             outcome = systemFailure(file, "remove this sheet of an earlier run", error.value());
         }
     }

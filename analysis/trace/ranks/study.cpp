@@ -102,8 +102,12 @@ Nanoseconds timeInCollectives(const FileSummary& summary)
     return timeNs > 0 ? timeNs : kLatest;
 }
 
-} // namespace
+struct RankFiles {
+    std::vector<fs::path> files;
+    bool isFolder = false;
+};
 
+/// A folder gives its files by name, with numbers in order; if it has none, those of its subfolders.
 Result<RankFiles> listRankFiles(std::span<const fs::path> paths)
 {
     RankFiles listed;
@@ -117,6 +121,31 @@ Result<RankFiles> listRankFiles(std::span<const fs::path> paths)
     }
     return listed;
 }
+
+Result<Study> studySummaries(Summaries summaries, const MergeOptions& options, const std::optional<Cache>& cache,
+                             const Progress& progress)
+{
+    progress.report("Matching collectives");
+    return merge(std::move(summaries.files), options).and_then([&](const ClusterPtr& cluster) -> Result<Study> {
+        Study study{cluster, {}, cluster->problems};
+        if (!cluster->straggler) {
+            return study;
+        }
+        const Rank& rank = cluster->ranks[*cluster->straggler];
+        summaries.suspect = summaries.suspect && summaries.suspect->file == rank.file ? summaries.suspect : nullptr;
+        const Result<AnalysisPtr> analysis = summaries.suspect ? summaries.suspect : reopen(rank, cache, progress);
+        if (analysis) {
+            study.lateness = explainLateness(*cluster, *cluster->straggler, **analysis);
+        } else {
+            study.problems.push_back({"unreadable_rank", Severity::Warning,
+                                      "Cannot say what the straggler was doing. " + analysis.error().message,
+                                      rank.file.string()});
+        }
+        return progress.isCancelled() ? Result<Study>(cancelled()) : study;
+    });
+}
+
+} // namespace
 
 bool seemsToHoldRanks(const fs::path& folder)
 {
@@ -157,34 +186,11 @@ Result<Summaries> summariseFiles(std::span<const fs::path> files, const std::opt
     return progress.isCancelled() ? Result<Summaries>(cancelled()) : std::move(summaries);
 }
 
-Result<Study> studySummaries(Summaries summaries, const MergeOptions& options, const std::optional<Cache>& cache,
-                             const Progress& progress)
-{
-    progress.report("Matching collectives");
-    return merge(std::move(summaries.files), options).and_then([&](const ClusterPtr& cluster) -> Result<Study> {
-        Study study{cluster, {}, cluster->problems};
-        if (!cluster->straggler) {
-            return study;
-        }
-        const Rank& rank = cluster->ranks[*cluster->straggler];
-        summaries.suspect = summaries.suspect && summaries.suspect->file == rank.file ? summaries.suspect : nullptr;
-        const Result<AnalysisPtr> analysis = summaries.suspect ? summaries.suspect : reopen(rank, cache, progress);
-        if (analysis) {
-            study.lateness = explainLateness(*cluster, *cluster->straggler, **analysis);
-        } else {
-            study.problems.push_back({"unreadable_rank", Severity::Warning,
-                                      "Cannot say what the straggler was doing. " + analysis.error().message,
-                                      rank.file.string()});
-        }
-        return progress.isCancelled() ? Result<Study>(cancelled()) : study;
-    });
-}
-
 Result<Study> studyRanks(std::span<const fs::path> paths, std::optional<std::int64_t> gpusPerNode,
-                         const std::optional<Cache>& cache, const Progress& progress)
+                         const std::optional<Cache>& cache, const Progress& progress, const Summariser& summarise)
 {
     return listRankFiles(paths).and_then([&](const RankFiles& listed) {
-        return summariseFiles(listed.files, cache, progress).and_then([&](Summaries summaries) {
+        return summarise(listed.files, cache, progress).and_then([&](Summaries summaries) {
             return studySummaries(std::move(summaries), {gpusPerNode, listed.isFolder}, cache, progress);
         });
     });

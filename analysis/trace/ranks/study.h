@@ -7,14 +7,6 @@
 
 namespace assay::trace::ranks {
 
-struct RankFiles {
-    std::vector<std::filesystem::path> files;
-    bool isFolder = false;
-};
-
-/// A folder gives its files by name, with numbers in order; if it has none, those of its subfolders.
-[[nodiscard]] Result<RankFiles> listRankFiles(std::span<const std::filesystem::path> paths);
-
 /// Whether a folder has two or more files that are named like traces.
 [[nodiscard]] bool seemsToHoldRanks(const std::filesystem::path& folder);
 
@@ -28,19 +20,18 @@ struct Summaries {
 [[nodiscard]] Result<Summaries> summariseFiles(std::span<const std::filesystem::path> files,
                                                const std::optional<Cache>& cache, const Progress& progress = {});
 
+using Summariser = std::function<Result<Summaries>(std::span<const std::filesystem::path>, const std::optional<Cache>&, const Progress&)>;
+
 struct Study {
     ClusterPtr cluster;
     std::optional<Lateness> lateness; ///< the straggler's
     std::vector<Diagnostic> problems;
 };
 
-[[nodiscard]] Result<Study> studySummaries(Summaries summaries, const MergeOptions& options,
-                                           const std::optional<Cache>& cache, const Progress& progress = {});
-
-/// All the steps, on this machine.
+/// All the steps. A path is a trace, or a folder of them.
 [[nodiscard]] Result<Study> studyRanks(std::span<const std::filesystem::path> paths,
                                        std::optional<std::int64_t> gpusPerNode, const std::optional<Cache>& cache,
-                                       const Progress& progress = {});
+const Progress& progress = {}, const Summariser& summarise = summariseFiles);
 
 /// Fails if the file is no longer the one that was summarised.
 [[nodiscard]] Result<AnalysisPtr> reopen(const Rank& rank, const std::optional<Cache>& cache, const Progress& progress);

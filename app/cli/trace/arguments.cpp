@@ -1,6 +1,10 @@
 #include "app/cli/trace/arguments.h"
 
+#include "analysis/core/io/files.h"
+#include "analysis/core/table_writer.h"
 #include "analysis/core/text.h"
+#include "analysis/core/workbook.h"
+#include "analysis/trace/open_trace.h"
 #include "analysis/trace/json/json_text.h"
 #include "analysis/trace/steps/annotations.h"
 #include "analysis/trace/steps/step_times.h"
@@ -49,7 +53,7 @@ Result<ScopeSubject> stepIn(const TraceAnalysis& analysis, std::size_t number)
 
 } // namespace
 
-std::vector<Option> TraceArguments::withAnalysisOptions(std::vector<Option> options)
+std::vector<Option> TraceArguments::withScopeOptions(std::vector<Option> options)
 {
     options.insert(
         options.end(),
@@ -75,7 +79,14 @@ std::vector<Option> TraceArguments::withAnalysisOptions(std::vector<Option> opti
           "",
           {"prefill", "decode", "mixed"},
           {},
-          {"--from", "--to", "--annotation", "--step"}},
+          {"--from", "--to", "--annotation", "--step"}}});
+    return options;
+}
+
+std::vector<Option> TraceArguments::withAnalysisOptions(std::vector<Option> options)
+{
+    options = withScopeOptions(std::move(options));
+    options.insert(options.end(), {
          {"--platform", "The peaks for the roofline, in place of those of the GPU that the trace names",
           &platform.front(), "NAME|FILE"},
          {"--platform2", "The same for the second trace", &platform.back(), "NAME|FILE"},
@@ -125,6 +136,19 @@ Result<ScopeSubject> TraceArguments::subjectIn(const TraceAnalysis& analysis) co
         return *named;
     }
     return from.empty() && to.empty() ? ScopeSubject() : rangeIn(analysis, from, to);
+}
+
+std::vector<std::filesystem::path> TraceArguments::inputs() const
+{
+    return filesOfTraces({path[0], path[1]});
+}
+
+Result<> saveSheet(const Sheet& sheet, const std::string& output, const TraceArguments& arguments)
+{
+    const bool isWorkbook = lowerCased(output).ends_with(".xlsx");
+    return (isWorkbook ? toWorkbook({&sheet, 1}) : toCsv(sheet.table)).and_then([&](std::string_view content) {
+        return saveExport(output, content, arguments.inputs());
+    });
 }
 
 } // namespace assay::cli

@@ -27,12 +27,19 @@ struct TraceArguments {
     std::string microIdle;
     std::string shortKernel;
 
-    /// `options` followed by those for the scope and for the analysis of operators.
+    /// `options` followed by those for the scope.
+    [[nodiscard]] std::vector<Option> withScopeOptions(std::vector<Option> options);
+    /// The same, and those for the analysis of operators.
     [[nodiscard]] std::vector<Option> withAnalysisOptions(std::vector<Option> options);
     /// The same, and those that shape sheets.
     [[nodiscard]] std::vector<Option> withSheetOptions(std::vector<Option> options);
 
+    /// The traces, and the files that are read with them.
+    [[nodiscard]] std::vector<std::filesystem::path> inputs() const;
     [[nodiscard]] Result<trace::ScopeSubject> subjectIn(const trace::TraceAnalysis& analysis) const;
 };
+
+/// Saves a sheet as a workbook if `output` ends in .xlsx, and else as CSV.
+[[nodiscard]] Result<> saveSheet(const Sheet& sheet, const std::string& output, const TraceArguments& arguments);
 
 } // namespace assay::cli

@@ -1,7 +1,5 @@
-#include "analysis/core/io/files.h"
 #include "analysis/core/table_writer.h"
 #include "analysis/core/text.h"
-#include "analysis/core/workbook.h"
 #include "analysis/trace/gpu/idle_gaps.h"
 #include "app/cli/trace/commands.h"
 #include "app/cli/trace/session.h"
@@ -37,14 +35,6 @@ std::string misuseOf(const TableArguments& arguments, const SheetKind& kind)
                : "--compare applies only to unified_perf_summary, diff_stats and the compare_ sheets.";
 }
 
-Result<> save(const TableArguments& arguments, const Sheet& sheet)
-{
-    const bool isWorkbook = lowerCased(arguments.output).ends_with(".xlsx");
-    return (isWorkbook ? toWorkbook({&sheet, 1}) : toCsv(sheet.table)).and_then([&](std::string_view content) {
-        return saveExport(arguments.output, content, {arguments.path[0], arguments.path[1]});
-    });
-}
-
 ExitStatus printSheet(const TableArguments& arguments, const SheetKind& kind, const SheetSource& source,
                       Session& session, Output& output)
 {
@@ -57,7 +47,7 @@ ExitStatus printSheet(const TableArguments& arguments, const SheetKind& kind, co
     } else if (kind.name == "idle_gaps" && sheet.table.rowCount == kListedGaps) {
         note("idle_gaps", describe(findIdleGaps(source.analysis, source.scope)) + ".");
     }
-    if (const Result<> saved = arguments.output.empty() ? Result<>() : save(arguments, sheet); !saved) {
+    if (const Result<> saved = arguments.output.empty() ? Result<>() : saveSheet(sheet, arguments.output, arguments); !saved) {
         return output.reject(saved.error());
     }
     Json fields = contextFields(source);
