@@ -1,6 +1,7 @@
 #include "ui/trace/trace_view.h"
 
 #include "analysis/core/workbook.h"
+#include "analysis/trace/excerpt.h"
 #include "models/qt_text.h"
 #include "ui/trace/compare_page.h"
 #include "ui/trace/drawer_panes.h"
@@ -8,6 +9,7 @@
 #include "ui/trace/kernels_page.h"
 #include "ui/trace/modules_page.h"
 #include "ui/trace/operators_page.h"
+#include "ui/trace/query_page.h"
 #include "ui/trace/roofline_page.h"
 #include "ui/trace/steps_page.h"
 #include "ui/trace/summary_page.h"
@@ -37,7 +39,7 @@ public:
         , m_idlePane(m_theme, m_document, "Idle gaps", idleGapsIn)
         , m_memoryPane(m_theme, m_document, "Memory", memoryPeaksIn, DataTable::Toolbar::CaptionOnly)
     {
-        addPages();
+        addPages(services.remembersViews);
         addChips();
         addCommands();
         fillSidePane();
@@ -80,13 +82,26 @@ public:
 
     std::vector<Export> exports() override
     {
-        return {{"All sheets", "xlsx", [this]() -> Export::Producer {
+        std::vector<Export> offers{{"All sheets", "xlsx", [this]() -> Export::Producer {
                      return [source = m_document.study().sheetSource()](const Progress& progress) {
                          return source(progress)
                              .and_then([&](const SheetSource& made) { return reportSheets(made, progress); })
                              .and_then([&](const std::vector<Sheet>& sheets) { return toWorkbook(sheets, progress); });
                      };
                  }}};
+        if (!m_document.scope().isWhole()) {
+            offers.push_back({"Trace of the range", "json", [this]() -> Export::Producer {
+                                  return [analysis = m_document.analysis(), scope = m_document.scope()](const Progress&) {
+                                      return excerptOf(*analysis, timeOf(*analysis, scope));
+                                  };
+                              }});
+        }
+        return offers;
+    }
+
+    [[nodiscard]] std::vector<std::filesystem::path> evidence() const override
+    {
+        return filesOfTraces({m_document.analysis()->file});
     }
 
     [[nodiscard]] QString status() const override
@@ -104,9 +119,10 @@ public:
     }
 
 private:
-    void addPages()
+    void addPages(bool remembersQueries)
     {
         auto* summary = new SummaryPage(m_theme, m_document);
+        auto* query = new QueryPage(m_theme, m_document, remembersQueries);
         const OtherTraces others = [this] { return otherCaptures(); };
         m_pages.setPages({{"summary", "Summary", summary},
                           {"timeline", "Timeline", m_timeline},
@@ -116,7 +132,13 @@ private:
                           {"steps", "Steps", new StepsPage(m_theme, m_document)},
                           {"roofline", "Roofline", new RooflinePage(m_theme, m_document, others)},
                           {"compare", "Compare", new ComparePage(m_theme, m_document, others)},
-                          m_addition.makePage(m_theme, m_document, *this)});
+                          m_addition.makePage(m_theme, m_document, *this),
+                          {"query", "Query", query}});
+        connect(query, &QueryPage::timeWanted, this, [this](Interval time) {
+            m_pages.showPage("timeline");
+            timeline().fit(time);
+            timeline().setScratchMark(time);
+        });
         connect(&m_document.study(), &OperatorStudy::otherTraceWanted, this,
                 [this](const QString& path, SliceId slice) { Q_EMIT captureWanted(path, {{slice}}); });
         connect(summary, &SummaryPage::pageWanted, this, [this](const QString& page) { goTo(page); });

@@ -5,6 +5,7 @@
 #include "analysis/core/tracks/peak_index.h"
 
 #include <optional>
+#include <span>
 
 namespace assay {
 
@@ -28,6 +29,7 @@ public:
     /// At least one sample, in any order; of those at one time the last holds.
     explicit Counter(std::vector<CounterSample> samples);
 
+    [[nodiscard]] std::span<const CounterSample> samples() const { return m_samples; }
     [[nodiscard]] double least() const { return stepOf(0, m_samples.size()).least; }
     [[nodiscard]] double greatest() const { return stepOf(0, m_samples.size()).greatest; }
     [[nodiscard]] std::optional<double> valueAt(Nanoseconds timeNs) const;

@@ -116,7 +116,7 @@ RankSheet eachExchange(const ClusterPtr& cluster, std::vector<Row> rows, const s
     further.addNodeSpan();
     further.add(microseconds("corrected skew in start time", "Corrected skew"), [](Row row) { return row->correctedStarts.length(); });
     std::ranges::move(further.finish().columns, std::back_inserter(made.columns));
-    return {{"nccl_all2allv", std::move(made)}, "All-to-allv calls", [cluster, rows](std::size_t row) { return &cluster->firstOf(*rows[row]); }};
+    return {{"nccl_all2allv", std::move(made)}, "All-to-allv calls", [cluster, rows](std::size_t row) { return leadTo(cluster->shortestOf(*rows[row])); }};
 }
 
 RankSheet exchangesByGroup(const ClusterPtr& cluster, const std::vector<Row>& rows, const Traffics& traffics)

@@ -122,6 +122,19 @@ void noteWhatIsMissing(Cluster& cluster)
 
 } // namespace
 
+Interval Cluster::windowOf(const Rank& rank) const
+{
+    const Interval moved = rank.facts.window.shiftedBy(shiftOf(rank));
+    return rank.facts.window.isNothing() ? Interval::nothing() : Interval{bounded(moved.startNs), bounded(moved.endNs)};
+}
+
+Interval Cluster::window() const
+{
+    Interval all = Interval::nothing();
+    std::ranges::for_each(ranks, [&](const Rank& rank) { all.include(windowOf(rank)); });
+    return all.isNothing() ? Interval() : all;
+}
+
 std::string Cluster::idOf(const Call& call) const
 {
     return isOneGroup ? fmt::to_string(call.indexInGroup)

@@ -97,6 +97,11 @@ struct Cluster {
         return {members.data() + match.firstMember, match.memberCount};
     }
     [[nodiscard]] const Call& firstOf(const Match& match) const { return calls[members[match.firstMember]]; }
+    /// That of the rank which the others waited for.
+    [[nodiscard]] const Call& shortestOf(const Match& match) const
+    {
+        return calls[std::ranges::min(membersOf(match), {}, [this](std::uint32_t call) { return calls[call].durationNs; })];
+    }
     /// Null unless the call is a part of a synchronising collective.
     [[nodiscard]] const Match* synchronisedMatchOf(const Call& call) const
     {
@@ -111,11 +116,23 @@ struct Cluster {
     {
         return alignment.clocksDisagree ? rank.corrected : rank.recorded;
     }
+    /// Likewise, by corrected times only if the clocks disagree.
+    [[nodiscard]] Nanoseconds arrivalOf(const Call& call) const
+    {
+        return alignment.clocksDisagree ? corrected(call, call.startNs) : call.startNs;
+    }
+    [[nodiscard]] Interval arrivalsOf(const Match& match) const
+    {
+        return alignment.clocksDisagree ? match.correctedStarts : match.starts;
+    }
     /// What to add to a time of the rank's trace to put it on the common axis.
     [[nodiscard]] Nanoseconds shiftOf(const Rank& rank) const
     {
         return bounded(bounded(rank.facts.baseTimeNs) - originNs) - (alignment.clocksDisagree ? rank.offsetNs.value_or(0) : 0);
     }
+    /// Of a rank's GPU work, and of all, on that axis.
+    [[nodiscard]] Interval windowOf(const Rank& rank) const;
+    [[nodiscard]] Interval window() const;
     [[nodiscard]] std::string idOf(const Call& call) const;
 
     /// Keeps a time where the difference of two cannot overflow: within 126 years.

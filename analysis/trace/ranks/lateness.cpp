@@ -15,9 +15,7 @@ std::vector<Interval> lateTimesOf(const Cluster& cluster, const Rank& rank, cons
         if (match == nullptr) {
             continue;
         }
-        const bool corrects = cluster.alignment.clocksDisagree;
-        const Interval starts = corrects ? match->correctedStarts : match->starts;
-        if ((corrects ? cluster.corrected(call, call.startNs) : call.startNs) == starts.endNs && starts.length() > 0) {
+        if (const Interval starts = cluster.arrivalsOf(*match); cluster.arrivalOf(call) == starts.endNs && starts.length() > 0) {
             const Nanoseconds arrivalNs = events.startNs[call.call.event];
             times.push_back({saturatingAdd(arrivalNs, -starts.length()), arrivalNs});
             while (times.size() > 1 && times.back().startNs <= times[times.size() - 2].endNs) {

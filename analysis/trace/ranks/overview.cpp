@@ -120,6 +120,16 @@ std::string describeClocks(const Cluster& cluster)
                        basis, formatDuration(alignment.spreadNs), formatDuration(alignment.residualNs), islands);
 }
 
+std::string describeClocksBriefly(const Cluster& cluster)
+{
+    const std::string spread = formatDuration(cluster.alignment.spreadNs);
+    if (cluster.alignment.matchCount == 0) {
+        return "Clocks as recorded, and not checked";
+    }
+    return cluster.alignment.clocksDisagree ? fmt::format("Clocks aligned by the ends of collectives, and moved by up to {}", spread)
+                                            : fmt::format("Clocks as recorded, which agree within {}", spread);
+}
+
 std::string toPlainText(const Study& study)
 {
     const Verdict verdict = verdictOf(study);

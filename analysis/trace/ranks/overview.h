@@ -19,6 +19,7 @@ struct KeyFigures {
 
 /// How the clocks were aligned, and what rests on that.
 [[nodiscard]] std::string describeClocks(const Cluster& cluster);
+[[nodiscard]] std::string describeClocksBriefly(const Cluster& cluster);
 
 /// The verdict, the figures and the clocks, for a terminal.
 [[nodiscard]] std::string toPlainText(const Study& study);

@@ -71,7 +71,7 @@ RankSheet callsSheet(const ClusterPtr& cluster)
         });
     }
     table.addOfCall(microseconds("clock_offset_us"), [](const Cluster& all, const Call& call) { return offsetOf(all.ranks[call.rank]); });
-    return {{"nccl_long", table.finish()}, "Every call", [cluster](std::size_t row) { return &cluster->calls[row]; }};
+    return {{"nccl_long", table.finish()}, "Every call", [cluster](std::size_t row) { return leadTo(cluster->calls[row]); }};
 }
 
 RankSheet totalsSheet(const ClusterPtr& cluster)
@@ -101,12 +101,6 @@ const Call& earliestOf(const Cluster& cluster, const Match& match, bool isCorrec
         return isCorrected ? cluster.corrected(call, call.startNs) : call.startNs;
     };
     return cluster.calls[std::ranges::min(cluster.membersOf(match) | std::views::reverse, {}, startOf)];
-}
-
-/// The shortest call is that of the rank which the others waited for.
-const Call* shortestOf(const Cluster& cluster, const Match& match)
-{
-    return &cluster.calls[std::ranges::min(cluster.membersOf(match), {}, [&](std::uint32_t member) { return cluster.calls[member].durationNs; })];
 }
 
 void append(Table& table, Table more)
@@ -150,7 +144,7 @@ RankSheet synchronisedSheet(const ClusterPtr& cluster, const std::vector<const M
                 [cluster](Row row) { return cluster->ranks[earliestOf(*cluster, *row, true).rank].number; });
     append(made, further.finish());
     addRankColumns(made, cluster, rows, std::array{RankColumn{"corrected_wait_time", Unit::Microseconds, correctedWaitOf}});
-    return {{"nccl_implicit_sync", std::move(made)}, "Matched collectives", [cluster, rows](std::size_t row) { return shortestOf(*cluster, *rows[row]); }};
+    return {{"nccl_implicit_sync", std::move(made)}, "Matched collectives", [cluster, rows](std::size_t row) { return leadTo(cluster->shortestOf(*rows[row])); }};
 }
 
 RankSheet synchronisedSummary(const ClusterPtr& cluster, const std::vector<const Match*>& matches)
@@ -183,7 +177,7 @@ RankSheet synchronisedSummary(const ClusterPtr& cluster, const std::vector<const
               [](const MatchGroup& row) { return sumOf(row.stats[Latency]); });
     addStats(table, microseconds("corrected skew in start time"), CorrectedSkew);
     return {{"nccl_summary_implicit_sync", table.finish()}, "Collectives by kind and size",
-            [cluster, groups](std::size_t row) { return shortestOf(*cluster, *groups[row].first); }};
+            [cluster, groups](std::size_t row) { return leadTo(cluster->shortestOf(*groups[row].first)); }};
 }
 
 RankSheet stragglerSheet(const ClusterPtr& cluster)
@@ -223,7 +217,7 @@ RankSheet stragglerSheet(const ClusterPtr& cluster)
     addWaits("corrected_", "Corrected wait", &Rank::corrected);
     table.add({.name = "is_straggler", .isDetail = true},
               [cluster](Row rank) { return cluster->straggler && rank == &cluster->ranks[*cluster->straggler]; });
-    return {{"straggler_summary", table.finish()}, "Waits by rank", [cluster, rows](std::size_t row) { return cluster->callsOf(*rows[row]).data(); }};
+    return {{"straggler_summary", table.finish()}, "Waits by rank", [cluster, rows](std::size_t row) { return RankEvent{static_cast<std::size_t>(rows[row] - cluster->ranks.data())}; }};
 }
 
 Table aboutTable(const Study& study)
@@ -278,8 +272,10 @@ std::vector<RankSheet> sheetsOf(const Study& study)
     const std::vector<const Match*> synchronised = matchesWhere(*cluster, [](const Match& match) { return match.synchronises(); });
     std::vector<RankSheet> sheets{synchronisedSummary(cluster, synchronised), synchronisedSheet(cluster, synchronised),
                                   stragglerSheet(cluster)};
-    sheets.push_back({{"straggler_activity", tableOf(study.lateness.value_or(Lateness()))}, "What the straggler did"});
-    sheets.push_back({{"rank_breakdown", breakdownTable(cluster)}, "GPU time by rank"});
+    const Table activity = tableOf(study.lateness.value_or(Lateness()));
+    sheets.push_back({{"straggler_activity", activity}, "What the straggler did",
+                      [activity, rank = cluster->straggler.value_or(0)](std::size_t row) { return RankEvent{rank, activity.slice(row)}; }});
+    sheets.push_back({{"rank_breakdown", breakdownTable(cluster)}, "GPU time by rank", [](std::size_t row) { return RankEvent{row}; }});
     std::ranges::move(allToAllSheets(cluster), std::back_inserter(sheets));
     sheets.push_back(totalsSheet(cluster));
     sheets.push_back(callsSheet(cluster));
@@ -293,7 +289,7 @@ Result<std::vector<std::filesystem::path>> writeSheets(const Cluster& cluster, s
     progress.report("Writing sheets");
     Result<> outcome = makeFolder(folder);
     std::vector<std::filesystem::path> files;
-    for (const auto& [sheet, title, callOf] : sheets) {
+    for (const auto& [sheet, title, leadOf] : sheets) {
         const std::filesystem::path file = folder / (sheet.name + ".csv");
         // A trace that happens to have the name of a sheet must stay. An earlier run's sheet is no rank.
         std::error_code error;

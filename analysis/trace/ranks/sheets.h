@@ -6,13 +6,20 @@
 
 namespace assay::trace::ranks {
 
-/// A call of the cluster, or null.
-using CallOfRow = std::function<const Call*(std::size_t row)>;
+struct RankEvent {
+    std::size_t rank = 0;
+    EventId event = EventId::None;
+};
+
+[[nodiscard]] inline RankEvent leadTo(const Call& call)
+{
+    return {call.rank, call.call.event};
+}
 
 struct RankSheet {
     Sheet sheet;
     std::string title;
-    CallOfRow callOf; ///< may be absent
+    std::function<RankEvent(std::size_t row)> leadOf; ///< may be absent
 };
 
 /// In a fixed order, and perhaps without rows.

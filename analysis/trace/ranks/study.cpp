@@ -196,18 +196,20 @@ Result<Study> studyRanks(std::span<const fs::path> paths, std::optional<std::int
     });
 }
 
+Result<> ensureUnchanged(const Rank& rank)
+{
+    // Another machine may know the same file by another path.
+    const auto stampOf = [](std::string_view identity) { return identity.substr(identity.rfind('\n') + 1); };
+    const auto identityOf = [](const std::unique_ptr<InputFile>& file) { return file->identity().value_or(""); };
+    if (rank.identity.empty() || stampOf(InputFile::open(rank.file, {}).map(identityOf).value_or("")) != stampOf(rank.identity)) {
+        return failure("changed", rank.file, "The file has changed since it was read, or was a pipe. Read it again.");
+    }
+    return {};
+}
+
 Result<AnalysisPtr> reopen(const Rank& rank, const std::optional<Cache>& cache, const Progress& progress)
 {
-    const Failure changed = failure("changed", rank.file, "The file has changed since it was read, or was a pipe.");
-    if (rank.identity.empty()) {
-        return changed;
-    }
-    return openTrace(rank.file, cache, progress).and_then([&](const OpenedTrace& opened) -> Result<AnalysisPtr> {
-        // Another machine may know the same file by another path.
-        const auto stampOf = [](std::string_view identity) { return identity.substr(identity.rfind('\n') + 1); };
-        const std::string identity = opened.analysis->fileIdentity.value_or("");
-        return stampOf(identity) == stampOf(rank.identity) ? Result<AnalysisPtr>(opened.analysis) : changed;
-    });
+    return ensureUnchanged(rank).and_then([&] { return openTrace(rank.file, cache, progress); }).map([](const OpenedTrace& opened) { return opened.analysis; });
 }
 
 } // namespace assay::trace::ranks

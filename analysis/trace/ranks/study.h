@@ -34,6 +34,8 @@ struct Study {
 const Progress& progress = {}, const Summariser& summarise = summariseFiles);
 
 /// Fails if the file is no longer the one that was summarised.
+[[nodiscard]] Result<> ensureUnchanged(const Rank& rank);
+/// Likewise.
 [[nodiscard]] Result<AnalysisPtr> reopen(const Rank& rank, const std::optional<Cache>& cache, const Progress& progress);
 
 } // namespace assay::trace::ranks

@@ -144,19 +144,16 @@ void addTracks(const TraceAnalysis& analysis, std::vector<Relation>& relations)
 
 Relation counters(const Tracks& tracks)
 {
-    const auto steps = std::make_shared<std::vector<std::vector<CounterStep>>>();
+    const auto samplesOf = [&tracks](std::uint32_t row) {
+        const std::optional<Counter>& counter = tracks.tracks[row].counter;
+        return counter ? counter->samples() : std::span<const CounterSample>();
+    };
     Relation relation = relationOf(
         {"counter"}, tracks.tracks.size(),
-        {{.name = "ts", .cell = [steps](std::uint32_t row, std::uint32_t part) { return Cell((*steps)[row][part].timeNs); }},
+        {{.name = "ts", .cell = [samplesOf](std::uint32_t row, std::uint32_t part) { return Cell(samplesOf(row)[part].timeNs); }},
          rowNumber("track_id"),
-         {.name = "value", .cell = [steps](std::uint32_t row, std::uint32_t part) { return Cell((*steps)[row][part].last); }, .type = "REAL"}});
-    relation.prepare = [steps, &tracks](const Progress&) {
-        for (const Track& track : tracks.tracks) {
-            steps->push_back(track.counter ? track.counter->steps(tracks.extent.widenedBy(1), 1) : std::vector<CounterStep>());
-        }
-        return steps->size();
-    };
-    relation.partCount = [steps](std::uint32_t row) { return static_cast<std::uint32_t>((*steps)[row].size()); };
+         {.name = "value", .cell = [samplesOf](std::uint32_t row, std::uint32_t part) { return Cell(samplesOf(row)[part].value); }, .type = "REAL"}});
+    relation.partCount = [samplesOf](std::uint32_t row) { return static_cast<std::uint32_t>(samplesOf(row).size()); };
     return relation;
 }
 

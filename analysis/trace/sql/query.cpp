@@ -94,8 +94,9 @@ Table tabulate(sqlite3_stmt* statement, const std::shared_ptr<const Cells>& cell
         name += earlier > 0 ? fmt::format(":{}", earlier) : "";
         const Unit unit = cells->unitOf(column);
         const bool isTitle = unit == Unit::Text && (contains(name, "name") || name == "operator");
-        table.columns.push_back({{.name = name, .unit = unit, .isTitle = isTitle, .blankMeans = "NULL"},
-                                 [cells, column](std::size_t row) { return cells->at(row, column); }});
+        TableColumn& made = table.columns.emplace_back();
+        made.heading = {.name = name, .unit = unit, .isTitle = isTitle, .blankMeans = "NULL"};
+        made.cell = [cells, column](std::size_t row) { return cells->at(row, column); };
     }
     return table;
 }

@@ -44,7 +44,7 @@ Json fieldsOf(const Study& study, const std::vector<fs::path>& files)
 std::string textOf(const Study& study, std::span<const RankSheet> sheets)
 {
     std::string text = toPlainText(study);
-    for (const auto& [sheet, title, callOf] : sheets) {
+    for (const auto& [sheet, title, leadOf] : sheets) {
         if (sheet.table.rowCount > 0 && (sheet.name.starts_with("straggler_") || sheet.name == "nccl_summary_implicit_sync")) {
             const std::string part = sheet.table.rowCount > kShownRows
                                          ? fmt::format(", first {} of {}", kShownRows, formatCount(sheet.table.rowCount))
