@@ -30,9 +30,10 @@ void runBlockPipeline(std::size_t slotCount, const std::function<bool(std::size_
         return slot;
     };
     const auto third = [&](std::size_t slot) { isStopped = isStopped || !merge(slot); };
-    tbb::parallel_pipeline(slotCount, tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, first) &
-                                          tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, second) &
-                                          tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, third));
+    tbb::parallel_pipeline(slotCount,
+                           tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, first) &
+                               tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, second) &
+                               tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, third));
 }
 
 } // namespace assay::trace

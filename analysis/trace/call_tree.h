@@ -16,7 +16,10 @@ struct CallTree {
     /// The operator that a GPU event names itself. Empty unless the format has such names.
     Column<EventId, EventId> stated;
 
-    [[nodiscard]] EventId statedOperatorOf(EventId event) const { return stated.empty() ? EventId::None : stated[event]; }
+    [[nodiscard]] EventId statedOperatorOf(EventId event) const
+    {
+        return stated.empty() ? EventId::None : stated[event];
+    }
 
     /// The nearest ancestor that is an operator.
     [[nodiscard]] EventId operatorAbove(const Trace& trace, EventId event) const;

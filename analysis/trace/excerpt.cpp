@@ -68,10 +68,12 @@ private:
         for (std::size_t index = 0; index < m_isKept.size(); ++index) {
             const auto event = idAt<EventId>(index);
             const Interval span = m_trace.events.span(event);
-            if (m_trace.kind[event] < EventKind::Instant || (!m_range.contains(span.startNs) && span.clippedTo(m_range).length() == 0)) {
+            if (m_trace.kind[event] < EventKind::Instant ||
+                (!m_range.contains(span.startNs) && span.clippedTo(m_range).length() == 0)) {
                 continue;
             }
-            for (EventId above = event; above != EventId::None && !m_isKept[above]; above = m_analysis.tree.parent[above]) {
+            for (EventId above = event; above != EventId::None && !m_isKept[above];
+                 above = m_analysis.tree.parent[above]) {
                 m_isKept[above] = true;
             }
         }
@@ -79,7 +81,8 @@ private:
 
     std::vector<Argument> argumentsOf(EventId event)
     {
-        return std::ranges::binary_search(m_trace.ends, event, {}, &Flow::from) ? m_trace.argumentsOf(event) : m_arguments.of(event);
+        return std::ranges::binary_search(m_trace.ends, event, {}, &Flow::from) ? m_trace.argumentsOf(event)
+                                                                                : m_arguments.of(event);
     }
 
     void writeSlice(EventId event)
@@ -114,9 +117,11 @@ private:
         }
     }
 
+    /// Perfetto's pids and tids have 32 bits, but it numbers texts itself.
     [[nodiscard]] std::string labelOf(StringId label) const
     {
-        return plainInteger(m_trace.text(label)) ? std::string(m_trace.text(label)) : jsonOf(m_trace.text(label));
+        const std::string_view text = m_trace.text(label);
+        return std::in_range<std::int32_t>(plainInteger(text).value_or(kLatest)) ? std::string(text) : jsonOf(text);
     }
 
     void writeHead(char phase, Nanoseconds timeNs, ThreadId thread)
@@ -130,15 +135,16 @@ private:
         }
     }
 
-    void writeEvent(char phase, EventId event, ThreadId thread, std::string_view more, std::span<const Argument> arguments,
-                    Nanoseconds laterNs = 0)
+    void writeEvent(char phase, EventId event, ThreadId thread, std::string_view more,
+                    std::span<const Argument> arguments, Nanoseconds laterNs = 0)
     {
         const std::string_view category = m_trace.text(m_trace.category[event]);
         writeHead(phase, m_trace.events.startNs[event] + laterNs, thread);
         m_json += fmt::format(R"(,"name":{}{}{})", jsonOf(m_trace.events.nameOf(event)),
                               category.empty() ? "" : ",\"cat\":" + jsonOf(category), more);
         for (const Argument& argument : arguments) {
-            m_json += fmt::format("{}{}:{}", &argument == arguments.data() ? R"(,"args":{)" : ",", jsonOf(argument.key), argument.json);
+            m_json += fmt::format("{}{}:{}", &argument == arguments.data() ? R"(,"args":{)" : ",", jsonOf(argument.key),
+                                  argument.json);
         }
         m_json += arguments.empty() ? "}" : "}}";
     }

@@ -21,6 +21,7 @@ struct Inspection {
                                      const Progress& progress = {});
 
 /// The same, as a flag for each event.
-[[nodiscard]] Column<std::uint8_t, EventId> flagMatches(const Trace& trace, std::string_view text, const Progress& progress);
+[[nodiscard]] Column<std::uint8_t, EventId> flagMatches(const Trace& trace, std::string_view text,
+                                                        const Progress& progress);
 
 } // namespace assay::trace

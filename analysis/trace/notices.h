@@ -51,7 +51,10 @@ public:
 
     [[nodiscard]] std::uint64_t count(Notice notice) const { return m_tallies[static_cast<std::size_t>(notice)].count; }
     /// Whether events were lost.
-    [[nodiscard]] bool hasLoss() const { return count(Notice::Truncated) + count(Notice::BadEvent) + count(Notice::DataLoss) > 0; }
+    [[nodiscard]] bool hasLoss() const
+    {
+        return count(Notice::Truncated) + count(Notice::BadEvent) + count(Notice::DataLoss) > 0;
+    }
     /// One for each kind that occurred, in the order of the enum.
     [[nodiscard]] std::vector<Diagnostic> diagnostics(const std::filesystem::path& file) const;
 

@@ -29,8 +29,7 @@ Result<OpenedTrace> open(InputFile& file, const std::optional<Cache>& cache, con
         return Failure(read.error());
     }
     const auto trace = std::make_shared<const Trace>(std::move(*read));
-    if (isCached && !opened.isFromCache && trace->textBytes >= kCachedFromBytes &&
-        file.identity() == identity) {
+    if (isCached && !opened.isFromCache && trace->textBytes >= kCachedFromBytes && file.identity() == identity) {
         opened.writeCache = [cache = *cache, name, key, trace](const Progress& writing) {
             cache.store(name, key, *trace, writing);
         };

@@ -42,7 +42,8 @@ SqlStatement prepare(sqlite3* connection, std::string_view sql, std::string_view
 std::string_view textAt(sqlite3_stmt* statement, int column)
 {
     const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
-    return text == nullptr ? "" : std::string_view(text, static_cast<std::size_t>(sqlite3_column_bytes(statement, column)));
+    return text == nullptr ? ""
+                           : std::string_view(text, static_cast<std::size_t>(sqlite3_column_bytes(statement, column)));
 }
 
 } // namespace assay::trace

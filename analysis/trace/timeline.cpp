@@ -159,7 +159,8 @@ private:
         case TrackRole::Stream:
             return isTitle ? std::string(label) : fmt::format("Stream {}", label);
         case TrackRole::StreamAnnotations:
-            return isTitle ? std::string(label) : fmt::format("Stream {}{}", label, label.ends_with(" operators") ? "" : " annotations");
+            return isTitle ? std::string(label)
+                           : fmt::format("Stream {}{}", label, label.ends_with(" operators") ? "" : " annotations");
         case TrackRole::StreamSync:
             return toInteger(label) == -1 || toInteger(label) == kNoRow ? "Device sync"
                                                                         : fmt::format("Stream {} sync", label);

@@ -6,8 +6,8 @@ namespace assay::trace {
 
 std::string_view nameOf(Format format)
 {
-    constexpr auto kNames = std::to_array<std::string_view>({"Kineto or Chrome JSON", "rocprofv3 JSON", "rocprofv3 CSV",
-                                                             "rocpd", "Perfetto", "Nsight Systems", "XProf"});
+    constexpr auto kNames = std::to_array<std::string_view>(
+        {"Kineto or Chrome JSON", "rocprofv3 JSON", "rocprofv3 CSV", "rocpd", "Perfetto", "Nsight Systems", "XProf"});
     return kNames.at(static_cast<std::size_t>(format));
 }
 

@@ -70,7 +70,8 @@ StringId valueOr(StringId id, StringId fallback)
 
 Failure refuseAsCut(const std::filesystem::path& file, std::uint64_t bytes)
 {
-    return failure("truncated", file, "The file ends before its first complete event. Was the profiler still writing it?",
+    return failure("truncated", file,
+                   "The file ends before its first complete event. Was the profiler still writing it?",
                    {.byteOffset = bytes});
 }
 

@@ -27,7 +27,7 @@ protected:
             R"((--.*)|('[^']*'?)|\b(select|distinct|from|left|join|on|using|where|group|order|by|having|limit|as|and|or|not|in|)"
             R"(is|null|like|glob|between|case|when|then|else|end|with|recursive|union|all|over|partition|asc|desc)\b)",
             QRegularExpression::CaseInsensitiveOption);
-        constexpr std::array kTokens{Token::Text, Token::Muted, Token::Ok, Token::Accent};
+        constexpr std::array kTokens{assay::Token::Text, assay::Token::Muted, assay::Token::Ok, assay::Token::Accent};
         for (const QRegularExpressionMatch& match : kParts.globalMatch(text)) {
             setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
                       m_theme.colour(kTokens.at(static_cast<std::size_t>(match.lastCapturedIndex()))));
@@ -71,7 +71,8 @@ QueryPage::QueryPage(const Theme& theme, TraceDocument& document, bool remembers
     setFocusProxy(m_editor);
 
     addCommand(this, "Run the query", {Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter}, [this] { run(true); });
-    connect(m_run, &QPushButton::clicked, this, [this] { m_running.job() != nullptr ? m_running.job()->cancel() : run(true); });
+    connect(m_run, &QPushButton::clicked, this,
+            [this] { m_running.job() != nullptr ? m_running.job()->cancel() : run(true); });
     connect(m_table, &DataTable::rowChosen, this, [this](std::size_t row) { follow(row, false); });
     connect(m_table, &DataTable::rowActivated, this, [this](std::size_t row) { follow(row, true); });
 }
@@ -85,9 +86,12 @@ QLayout* QueryPage::makeToolbar()
     };
     QHBoxLayout* row = makeRow(nullptr, {8});
     m_run->setMinimumWidth(72);
+    m_run->setAccessibleName("Run or cancel the query");
     row->addWidget(m_run);
     for (const auto& [name, fill] : std::initializer_list<std::pair<QString, std::function<void(QMenu&)>>>{
-             {"Examples", listExamples}, {"History", [this](QMenu& menu) { listHistory(menu); }}, {"Tables", [this](QMenu& menu) { listTables(menu); }}}) {
+             {"Examples", listExamples},
+             {"History", [this](QMenu& menu) { listHistory(menu); }},
+             {"Tables", [this](QMenu& menu) { listTables(menu); }}}) {
         QToolButton* button = makeMenuButton(name, fill);
         setMenuText(*button, name);
         row->addWidget(button);
@@ -101,7 +105,9 @@ void QueryPage::listHistory(QMenu& menu)
     constexpr std::size_t kMostListed = 25;
     const Result<std::vector<std::string>> history = sql::readQueryHistory(sql::queryHistoryFile());
     if (!history || history->empty()) {
-        menu.addAction(history ? "No query has been run yet" : withoutMnemonics(toShown(describe(history.error()), 200)))->setEnabled(false);
+        menu.addAction(history ? "No query has been run yet"
+                               : withoutMnemonics(toShown(describe(history.error()), 200)))
+            ->setEnabled(false);
         return;
     }
     for (const std::string& statement : std::span(*history).first(std::min(history->size(), kMostListed))) {
@@ -114,7 +120,8 @@ void QueryPage::listTables(QMenu& menu)
 {
     for (const auto& [name, columns] : m_engine({}).value()->schema()) {
         QMenu* ofTable = menu.addMenu(toQt(name));
-        ofTable->addAction("Show the first 100 rows", this, [this, table = toQt(name)] { runInstead("SELECT * FROM " + table + " LIMIT 100"); });
+        ofTable->addAction("Show the first 100 rows", this,
+                           [this, table = toQt(name)] { runInstead("SELECT * FROM " + table + " LIMIT 100"); });
         ofTable->addSeparator();
         for (const std::string& column : columns) {
             ofTable->addAction(toQt(column), this, [this, text = toQt(column)] {
@@ -159,7 +166,8 @@ void QueryPage::showAnswer(const std::string& statement, const Result<Answer>& a
     if (!answer) {
         m_error->setText(toShown(answer.error().message));
         m_table->setTable({}, {}, "The query gave no result.");
-        if (const std::optional<std::uint64_t> offset = answer.error().place.byteOffset; offset && m_editor->toPlainText() == toQt(statement)) {
+        if (const std::optional<std::uint64_t> offset = answer.error().place.byteOffset;
+            offset && m_editor->toPlainText() == toQt(statement)) {
             QTextCursor cursor = m_editor->textCursor();
             cursor.setPosition(static_cast<int>(toQt(statement.substr(0, *offset)).size()));
             m_editor->setTextCursor(cursor);

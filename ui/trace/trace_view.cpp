@@ -82,18 +82,20 @@ public:
 
     std::vector<Export> exports() override
     {
-        std::vector<Export> offers{{"All sheets", "xlsx", [this]() -> Export::Producer {
-                     return [source = m_document.study().sheetSource()](const Progress& progress) {
-                         return source(progress)
-                             .and_then([&](const SheetSource& made) { return reportSheets(made, progress); })
-                             .and_then([&](const std::vector<Sheet>& sheets) { return toWorkbook(sheets, progress); });
-                     };
-                 }}};
+        std::vector<Export> offers{
+            {"All sheets", "xlsx", [this]() -> Export::Producer {
+                 return [source = m_document.study().sheetSource()](const Progress& progress) {
+                     return source(progress)
+                         .and_then([&](const SheetSource& made) { return reportSheets(made, progress); })
+                         .and_then([&](const std::vector<Sheet>& sheets) { return toWorkbook(sheets, progress); });
+                 };
+             }}};
         if (!m_document.scope().isWhole()) {
             offers.push_back({"Trace of the range", "json", [this]() -> Export::Producer {
-                                  return [analysis = m_document.analysis(), scope = m_document.scope()](const Progress&) {
-                                      return excerptOf(*analysis, timeOf(*analysis, scope));
-                                  };
+                                  return
+                                      [analysis = m_document.analysis(), scope = m_document.scope()](const Progress&) {
+                                          return excerptOf(*analysis, timeOf(*analysis, scope));
+                                      };
                               }});
         }
         return offers;
@@ -137,7 +139,7 @@ private:
         connect(query, &QueryPage::timeWanted, this, [this](Interval time) {
             m_pages.showPage("timeline");
             timeline().fit(time);
-            timeline().setScratchMark(time);
+            timeline().setScratchMark(Mark{time});
         });
         connect(&m_document.study(), &OperatorStudy::otherTraceWanted, this,
                 [this](const QString& path, SliceId slice) { Q_EMIT captureWanted(path, {{slice}}); });

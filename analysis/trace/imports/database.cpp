@@ -69,8 +69,9 @@ Result<Database> Database::open(const fs::path& stored, fs::path file, Progress 
         prepare(connection, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0");
     const Result<> listed = database.step(connection, tables.get(), [&](SqlRow row) {
         const std::string name(row.text());
-        database.m_hasRowIds[name] = sqlite3_table_column_metadata(connection, nullptr, name.c_str(), "_rowid_", nullptr,
-                                                                   nullptr, nullptr, nullptr, nullptr) == SQLITE_OK;
+        database.m_hasRowIds[name] =
+            sqlite3_table_column_metadata(connection, nullptr, name.c_str(), "_rowid_", nullptr, nullptr, nullptr,
+                                          nullptr, nullptr) == SQLITE_OK;
     });
     return listed.map([&] { return std::move(database); });
 }
@@ -95,9 +96,9 @@ Failure Database::failureOf(sqlite3* connection) const
     if (code == SQLITE_CANTOPEN || code == SQLITE_PERM || code == SQLITE_FULL) {
         return failure("io", m_file, fmt::format("Cannot read the database: {}.", sqlite3_errmsg(connection)));
     }
-    return failure("db_corrupt", m_file,
-                   fmt::format("The database is damaged or cut short ({}). Copy or export it again.",
-                               sqlite3_errmsg(connection)));
+    return failure(
+        "db_corrupt", m_file,
+        fmt::format("The database is damaged or cut short ({}). Copy or export it again.", sqlite3_errmsg(connection)));
 }
 
 std::vector<std::string> Database::tablesStarting(std::string_view prefix) const
@@ -160,9 +161,10 @@ void Database::import(Importer& importer, const Scan& scan,
     m_progress.report("Reading " + scan.table);
     // A table without row ids cannot be cut, and is one piece.
     const bool isCut = m_hasRowIds.at(scan.table) && !hasColumn(scan.table, "_rowid_");
-    const SqlStatement first = prepare(
-        m_connection.get(), isCut ? fmt::format("SELECT min(_rowid_) FROM {} WHERE _rowid_ >= ?", quotedName(scan.table))
-                                  : "SELECT 9223372036854775807");
+    const SqlStatement first =
+        prepare(m_connection.get(),
+                isCut ? fmt::format("SELECT min(_rowid_) FROM {} WHERE _rowid_ >= ?", quotedName(scan.table))
+                      : "SELECT 9223372036854775807");
     std::vector<SqlStatement> statements(importer.slotCount());
     std::vector<std::pair<std::int64_t, std::int64_t>> rowIds(importer.slotCount());
     m_workers.resize(importer.slotCount());

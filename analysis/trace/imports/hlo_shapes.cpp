@@ -16,10 +16,27 @@ constexpr int kMostDepth = 8;
 constexpr std::size_t kMostShapeBytes = 4096;
 
 /// By XLA's PrimitiveType.
-constexpr auto kTypeNames = std::to_array<std::string_view>(
-    {"", "bool", "signed char", "short int", "int", "long int", "unsigned char", "unsigned short", "unsigned int",
-     "unsigned long", "c10::Half", "float", "double", "TensorList", "", "c10::complex<float>", "c10::BFloat16", "",
-     "c10::complex<double>", "c10::Float8_e5m2", "c10::Float8_e4m3fn"});
+constexpr auto kTypeNames = std::to_array<std::string_view>({"",
+                                                             "bool",
+                                                             "signed char",
+                                                             "short int",
+                                                             "int",
+                                                             "long int",
+                                                             "unsigned char",
+                                                             "unsigned short",
+                                                             "unsigned int",
+                                                             "unsigned long",
+                                                             "c10::Half",
+                                                             "float",
+                                                             "double",
+                                                             "TensorList",
+                                                             "",
+                                                             "c10::complex<float>",
+                                                             "c10::BFloat16",
+                                                             "",
+                                                             "c10::complex<double>",
+                                                             "c10::Float8_e5m2",
+                                                             "c10::Float8_e4m3fn"});
 
 struct Shape {
     std::string dims;
@@ -49,7 +66,8 @@ Shape shapeOf(std::string_view message, int depth = 0)
             shape.members.push_back(shapeOf(field.bytes, depth + 1));
         }
     });
-    shape.dims = shape.members.empty() ? fmt::format("[{}]", fmt::join(dims, ",")) : listOf(shape.members, &Shape::dims);
+    shape.dims =
+        shape.members.empty() ? fmt::format("[{}]", fmt::join(dims, ",")) : listOf(shape.members, &Shape::dims);
     return shape;
 }
 

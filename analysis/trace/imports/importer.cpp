@@ -176,9 +176,9 @@ void Importer::describeDevices()
 {
     std::vector<std::string> entries;
     for (const DeviceProperties& device : m_devices) {
-        std::string& entry = entries.emplace_back(
-            fmt::format(R"({{"id":{},"name":{})", toInteger(device.id) ? device.id : jsonOf(device.id),
-                        jsonOf(m_own[m_own.text(device.name)])));
+        std::string& entry = entries.emplace_back(fmt::format(R"({{"id":{},"name":{})",
+                                                              toInteger(device.id) ? device.id : jsonOf(device.id),
+                                                              jsonOf(m_own[m_own.text(device.name)])));
         const std::vector<std::string_view> version = split(device.architecture, '.');
         for (const auto& [key, value] : {std::pair("computeMajor", toInteger(version.empty() ? "" : version.front())),
                                          {"computeMinor", toInteger(version.empty() ? "" : version.back())},

@@ -111,8 +111,9 @@ private:
     /// `describe` reads the further columns, and names the event.
     void readGpuTable(std::string_view table, Literal kind, std::vector<SqlColumn> further, const auto& describe)
     {
-        Scan scan{fmt::format("{}{}", kActivity, table),
-                  {needed("start"), needed("end"), needed("deviceId"), needed("streamId"), "globalPid", "correlationId"}};
+        Scan scan{
+            fmt::format("{}{}", kActivity, table),
+            {needed("start"), needed("end"), needed("deviceId"), needed("streamId"), "globalPid", "correlationId"}};
         scan.columns.insert(scan.columns.end(), further.begin(), further.end());
         m_database.import(m_importer, scan, [&](SqlRow row, EventBatch& batch, std::size_t slot) {
             ImportedEvent event{.category = batch.literal(kind), .startNs = row.integer(), .endNs = row.integer()};
@@ -120,7 +121,8 @@ private:
             const Text stream = batch.number(row.integer().value_or(0));
             const GlobalId owner{row.id()};
             const auto gpu = m_gpus.find({owner.pid(), cudaDevice});
-            event.location = {batch.number(gpu == m_gpus.end() ? cudaDevice : gpu->second), stream, owner.process(), true};
+            event.location = {batch.number(gpu == m_gpus.end() ? cudaDevice : gpu->second), stream, owner.process(),
+                              true};
             event.correlation = row.id();
             event.name = describe(row, batch);
             m_seen[slot].kernel = m_seen[slot].kernel || table == "KERNEL";
@@ -168,9 +170,9 @@ private:
 
     void readCalls()
     {
-        const Scan scan{fmt::format("{}RUNTIME", kActivity),
-                        {needed("start"), needed("end"), needed("nameId"), needed("globalTid"), "correlationId",
-                         "eventClass"}};
+        const Scan scan{
+            fmt::format("{}RUNTIME", kActivity),
+            {needed("start"), needed("end"), needed("nameId"), needed("globalTid"), "correlationId", "eventClass"}};
         m_database.import(m_importer, scan, [this](SqlRow row, EventBatch& batch, std::size_t slot) {
             ImportedEvent event{.startNs = row.integer(), .endNs = row.integer()};
             const std::string_view name = withoutVersion(textOf(row.id()));
@@ -187,9 +189,9 @@ private:
 
     void readRanges()
     {
-        const Scan scan{"NVTX_EVENTS",
-                        {needed("start"), needed("end"), needed("eventType"), needed("globalTid"), "domainId", "textId",
-                         "text"}};
+        const Scan scan{
+            "NVTX_EVENTS",
+            {needed("start"), needed("end"), needed("eventType"), needed("globalTid"), "domainId", "textId", "text"}};
         m_database.import(m_importer, scan, [this](SqlRow row, EventBatch& batch, std::size_t slot) {
             ImportedEvent event{batch.literal(category::kAnnotation), Text::None, {}, row.integer(), row.integer()};
             const std::uint64_t type = row.id();
@@ -271,7 +273,8 @@ private:
         });
         for (const auto& [thread, name] : seen.threadNames) {
             if (seen.threads.contains(thread) && !name.empty()) {
-                batch.nameThread(GlobalId{thread}.in(batch), fmt::format("thread {} ({})", GlobalId{thread}.tid(), name));
+                batch.nameThread(GlobalId{thread}.in(batch),
+                                 fmt::format("thread {} ({})", GlobalId{thread}.tid(), name));
                 m_importer.flushIfFull();
             }
         }

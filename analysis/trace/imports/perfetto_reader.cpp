@@ -100,7 +100,8 @@ std::optional<Packet> soundPacketAt(std::string_view bytes)
     const std::optional<Frame> frame = bytes.starts_with(kPacketTag) ? frameOf(bytes) : std::nullopt;
     std::optional<Packet> packet;
     if (frame && (frame->bytes == bytes.size() || (frame->bytes < bytes.size() && bytes[frame->bytes] == kPacketTag))) {
-        static_cast<void>(attempt([&] { packet = packetOf(bytes.substr(0, frame->bytes).substr(frame->headerBytes)); }));
+        static_cast<void>(
+            attempt([&] { packet = packetOf(bytes.substr(0, frame->bytes).substr(frame->headerBytes)); }));
     }
     return packet;
 }

@@ -144,8 +144,10 @@ bool TrackSet::settle(std::uint64_t uuid, Track& track)
         return false;
     }
     // A thread's track need not have a parent: its pid then says whose it is. Tracks with neither are nobody's.
-    const std::uint64_t process = root != uuid || (pid && !track.tid) ? root : static_cast<std::uint64_t>(pid.value_or(0));
-    const std::string name = track.name == Text::None ? fmt::format("Track {}", uuid) : streamNamed(m_batch[track.name]);
+    const std::uint64_t process =
+        root != uuid || (pid && !track.tid) ? root : static_cast<std::uint64_t>(pid.value_or(0));
+    const std::string name =
+        track.name == Text::None ? fmt::format("Track {}", uuid) : streamNamed(m_batch[track.name]);
     const int place = ++m_laneCounts[{process, m_batch.text(name)}];
     track.stream = m_batch.text(place == 1 ? name : fmt::format("{} ({})", name, place));
     track.location = {pid ? m_batch.number(*pid) : m_batch.literal(""),

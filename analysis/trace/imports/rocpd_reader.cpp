@@ -19,7 +19,8 @@ std::string messageIn(std::string_view extdata)
 {
     JsonRepairer repairer;
     std::string message;
-    if (const std::string text = fmt::format("{} ", extdata); repairer.readValue(text) == JsonRepairer::Status::Complete) {
+    if (const std::string text = fmt::format("{} ", extdata);
+        repairer.readValue(text) == JsonRepairer::Status::Complete) {
         forEachLeaf(repairer.json(), [&](std::string_view path, std::string_view json) {
             message = path == "message" ? textOf(json) : message;
         });
@@ -151,7 +152,8 @@ private:
     Location streamOf(std::uint64_t agent, std::optional<std::int64_t> stream, EventBatch& batch) const
     {
         const Agent* known = m_agents.find(agent);
-        return {known != nullptr ? batch.text(m_strings[known->device]) : batch.number(static_cast<std::int64_t>(agent)),
+        return {known != nullptr ? batch.text(m_strings[known->device])
+                                 : batch.number(static_cast<std::int64_t>(agent)),
                 batch.number(stream.value_or(0)), m_process, true};
     }
 
@@ -159,8 +161,8 @@ private:
     {
         readTimed("region", {"pid", "tid", "name_id"},
                   [this](SqlRow& row, EventBatch& batch, const Event& facts, ImportedEvent& event) {
-                      event.location = {batch.number(row.integer().value_or(0)), batch.number(row.integer().value_or(0)),
-                                        m_process};
+                      event.location = {batch.number(row.integer().value_or(0)),
+                                        batch.number(row.integer().value_or(0)), m_process};
                       const std::string_view message = m_messages[facts.message];
                       event.name = batch.text(message.empty() ? stringOf(row.id()) : message);
                       event.category = batch.literal(facts.isMarker ? category::kAnnotation : category::kRuntime);

@@ -39,10 +39,14 @@ enum Field : std::uint8_t {
     FieldCount,
 };
 
-constexpr std::array<std::string_view, FieldCount> kFieldNames{
-    "start_timestamp", "end_timestamp", "kernel_name",     "function",             "direction",
-    "guid",            "correlation_id", "agent_id",       "source_agent_id",      "destination_agent_id",
-    "stream_id",       "process_id",    "thread_id",       "queue_id",             "counter_name"};
+constexpr std::array<std::string_view, FieldCount> kFieldNames{"start_timestamp", "end_timestamp",
+                                                               "kernel_name",     "function",
+                                                               "direction",       "guid",
+                                                               "correlation_id",  "agent_id",
+                                                               "source_agent_id", "destination_agent_id",
+                                                               "stream_id",       "process_id",
+                                                               "thread_id",       "queue_id",
+                                                               "counter_name"};
 
 struct Header {
     char separator = ',';
@@ -56,8 +60,8 @@ Header headerFrom(const CsvRows& rows, char separator)
 {
     Header header{separator};
     for (const std::string_view name : rows.fields()) {
-        const auto known = static_cast<std::size_t>(std::ranges::find(kFieldNames, lowerCased(trimmed(name))) -
-                                                    kFieldNames.begin());
+        const auto known =
+            static_cast<std::size_t>(std::ranges::find(kFieldNames, lowerCased(trimmed(name))) - kFieldNames.begin());
         if (known < FieldCount) {
             header.places.at(known) = header.names.size();
         }
@@ -146,7 +150,8 @@ private:
 
     void addEvent(Block& block)
     {
-        constexpr std::array kCategories{category::kRuntime, category::kAnnotation, category::kMemcpy, category::kKernel};
+        constexpr std::array kCategories{category::kRuntime, category::kAnnotation, category::kMemcpy,
+                                         category::kKernel};
         constexpr std::array kNames{Function, Function, Direction, KernelName};
         const auto content = static_cast<std::size_t>(m_content);
         const std::uint64_t process = hashText(at(Guid));
@@ -272,7 +277,8 @@ std::vector<fs::path> csvFilesBeside(const fs::path& file)
     const std::string name = file.filename().string();
     const std::size_t at = name.rfind(kKernelsEnding);
     std::vector<fs::path> found;
-    for (const std::string_view ending : std::span(kFileEndings).first(at == std::string::npos ? 0 : kFileEndings.size())) {
+    for (const std::string_view ending :
+         std::span(kFileEndings).first(at == std::string::npos ? 0 : kFileEndings.size())) {
         for (const char* compression : {"", ".gz", ".zst"}) {
             if (fs::path path = file.parent_path() / fmt::format("{}{}{}", name.substr(0, at), ending, compression);
                 isRegularFile(path)) {

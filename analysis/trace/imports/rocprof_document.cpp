@@ -213,8 +213,8 @@ private:
         const std::int64_t handle = number("id.handle").value_or(0);
         const std::int64_t version = number("gfx_target_version").value_or(0);
         m_document.agents[static_cast<std::uint64_t>(handle)] = {
-            {fmt::to_string(number("logical_node_id").value_or(number("node_id").value_or(handle))), values["product_name"],
-             fmt::format("{}.{}", version / 10'000, version / 100 % 100), number("cu_count"),
+            {fmt::to_string(number("logical_node_id").value_or(number("node_id").value_or(handle))),
+             values["product_name"], fmt::format("{}.{}", version / 10'000, version / 100 % 100), number("cu_count"),
              number("mem_banks.size_in_bytes")},
             number("type") == kGpu};
     }
@@ -238,7 +238,8 @@ private:
         }
         const bool isKnown = std::ranges::any_of(kLists, [&](const auto& list) {
             std::string_view rest = text.substr(1);
-            return removePrefix(rest, list.first) && removePrefix(rest, "\":") && rest.substr(skipSpace(rest, 0)).starts_with('[');
+            return removePrefix(rest, list.first) && removePrefix(rest, "\":") &&
+                   rest.substr(skipSpace(rest, 0)).starts_with('[');
         });
         if (isKnown) {
             m_open.resize(1);

@@ -36,7 +36,8 @@ public:
             const StringId message =
                 list == List::Markers ? m_document.messages.valueOr(event.correlation, StringId::None) : StringId::None;
             event.category = batch.literal(list == List::Markers ? category::kAnnotation : category::kRuntime);
-            event.name = batch.text(message == StringId::None ? operationOf(record, "call") : m_document.texts[message]);
+            event.name =
+                batch.text(message == StringId::None ? operationOf(record, "call") : m_document.texts[message]);
             event.location = {batch.number(m_document.pid), batch.number(record[Field::Thread].value_or(0))};
         }
         batch.add(event);

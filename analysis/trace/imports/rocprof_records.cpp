@@ -90,7 +90,8 @@ Status RecordReader::read(std::string_view text)
         m_length = m_repairer.length();
         m_record = {};
         m_names = {};
-        forEachLeaf(m_repairer.json(), [this](std::string_view path, std::string_view json) { assign(fieldAt(path), json); });
+        forEachLeaf(m_repairer.json(),
+                    [this](std::string_view path, std::string_view json) { assign(fieldAt(path), json); });
         if (m_repairer.repairs().empty()) {
             learn(text.substr(0, m_length));
         }

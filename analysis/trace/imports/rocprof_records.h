@@ -15,7 +15,7 @@ enum class Field : std::uint8_t {
     Thread,
     Correlation,
     Stream,
-    Agent, ///< of a dispatch, or the destination of a copy
+    Agent,  ///< of a dispatch, or the destination of a copy
     Source, ///< of a copy, or the queue of a dispatch
     Id,     ///< of a kernel or a marker, or the bytes of a copy
     Dispatch,

@@ -92,7 +92,8 @@ public:
         forEachNumbered(m_piece.bytes, 4, [&](std::string_view event) {
             if (!attempt([&] { readEvent(event); })) {
                 m_batch.arguments().clear();
-                m_batch.note(Notice::BadEvent, static_cast<std::uint64_t>((event.empty() ? fileStart : event.data()) - fileStart));
+                m_batch.note(Notice::BadEvent,
+                             static_cast<std::uint64_t>((event.empty() ? fileStart : event.data()) - fileStart));
             }
         });
     }
@@ -134,7 +135,8 @@ private:
         const Wide rounded = offsetPs + (offsetPs < 0 ? -500 : 500);
         const bool isNarrow = rounded >= kEarliest && rounded <= kLatest; // a wide division is slow
         const Wide timeNs = m_piece.originNs + (isNarrow ? static_cast<std::int64_t>(rounded) / 1000 : rounded / 1000);
-        return timeNs >= kEarliest && timeNs <= kLatest ? std::optional(static_cast<Nanoseconds>(timeNs)) : std::nullopt;
+        return timeNs >= kEarliest && timeNs <= kLatest ? std::optional(static_cast<Nanoseconds>(timeNs))
+                                                        : std::nullopt;
     }
 
     void take(const Stat& stat)
@@ -187,7 +189,8 @@ private:
         if (work && event.phase == 'X') {
             event.correlation = correlation;
             if (event.startNs && event.endNs && event.startNs <= event.endNs) {
-                m_piece.work.push_back({operatorKey(), name, {*event.startNs, *event.endNs}, idAt<EventId>(m_batch.size())});
+                m_piece.work.push_back(
+                    {operatorKey(), name, {*event.startNs, *event.endNs}, idAt<EventId>(m_batch.size())});
             }
         }
     }

@@ -65,7 +65,8 @@ void outlinePlane(std::string_view message, const char* fileStart, Space& space)
     readEach(StatNames, [&](std::string_view entry) {
         const auto [unused, id, value] = fieldsOf<3>(entry);
         const std::string_view name = fieldsOf<3>(value.bytes)[2].bytes;
-        plane.statNames.set(id.value, {name, static_cast<Role>(std::ranges::find(kRoleNames, name) - kRoleNames.begin())});
+        plane.statNames.set(id.value,
+                            {name, static_cast<Role>(std::ranges::find(kRoleNames, name) - kRoleNames.begin())});
         return true;
     });
     readEach(Events, [&](std::string_view entry) {

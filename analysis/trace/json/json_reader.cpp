@@ -51,8 +51,7 @@ std::string_view textOf(const Block& block)
 
 } // namespace
 
-Result<Trace> readJsonTrace(ByteSource& source, const std::filesystem::path& file,
-std::size_t blockBytes)
+Result<Trace> readJsonTrace(ByteSource& source, const std::filesystem::path& file, std::size_t blockBytes)
 {
     std::deque<Block> blocks(blocksInFlight());
     BlockCutter cutter(source, blockBytes);

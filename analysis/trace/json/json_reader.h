@@ -14,6 +14,6 @@ namespace assay::trace {
 inline constexpr std::size_t kJsonBlockBytes = std::size_t{256} << 10;
 
 [[nodiscard]] Result<Trace> readJsonTrace(ByteSource& source, const std::filesystem::path& file,
-std::size_t blockBytes = kJsonBlockBytes);
+                                          std::size_t blockBytes = kJsonBlockBytes);
 
 } // namespace assay::trace

@@ -25,7 +25,8 @@ Family familyOf(const TraceAnalysis& analysis, const CallTree& hostTree, bool ha
         const auto event = idAt<EventId>(index);
         const EventKind kind = trace.kind[event];
         const EventId stated = analysis.tree.statedOperatorOf(event);
-        const EventId parent = stated != EventId::None ? stated : (isGpuWork(kind) ? analysis.tree : hostTree).parent[event];
+        const EventId parent =
+            stated != EventId::None ? stated : (isGpuWork(kind) ? analysis.tree : hostTree).parent[event];
         if (kind == EventKind::Operator || kind == EventKind::GpuOperator || kind == EventKind::Runtime ||
             (kind == EventKind::PythonFrame && hasFrames) || (isGpuWork(kind) && parent != EventId::None)) {
             EventId& first = parent == EventId::None ? family.firstAtTop : family.firstChild[parent];
@@ -122,7 +123,8 @@ void OpTreeWriter::open(EventId event, Origin origin)
         name = m_tree.names.intern(groupedName(source.events.nameOf(origin.event)));
     }
     m_tree.event.push(event);
-    m_tree.kind.push(source.kind[origin.event] == EventKind::GpuOperator ? EventKind::Operator : source.kind[origin.event]);
+    m_tree.kind.push(source.kind[origin.event] == EventKind::GpuOperator ? EventKind::Operator
+                                                                         : source.kind[origin.event]);
     m_tree.name.push(name);
     m_tree.parent.push(m_open.empty() ? NodeId::None : m_open.back());
     m_tree.end.push(NodeId::None);

@@ -47,7 +47,8 @@ Traffic trafficOf(const Cluster& cluster, const Match& match)
         }
         if (const std::optional<double> sent = cluster.signatures.bytes(call.call.signature, InCount)) {
             bytes.push_back(*sent);
-            throughputs.insert(throughputs.end(), call.durationNs > 0 ? 1 : 0, *sent / std::max(durationsNs.back(), 1.0));
+            throughputs.insert(throughputs.end(), call.durationNs > 0 ? 1 : 0,
+                               *sent / std::max(durationsNs.back(), 1.0));
         }
     }
     return {statsOf(bytes), statsOf(elements), statsOf(durationsNs), statsOf(throughputs),
@@ -77,13 +78,17 @@ void addEachRank(Table& table, const ClusterPtr& cluster, const std::vector<Row>
                                    {"Out split size", Unit::Text, fieldOf<OutSplit>}});
     addRankColumns(table, cluster, rows, columns);
     columns = {{"skew in start time", Unit::Microseconds,
-                [](const Cluster&, const Match& match, const Call& call) { return Cell(call.startNs - match.starts.startNs); }},
-               {"skew in end time", Unit::Microseconds,
-                [](const Cluster&, const Match& match, const Call& call) { return Cell(match.ends.endNs - call.endNs()); }}};
+                [](const Cluster&, const Match& match, const Call& call) {
+                    return Cell(call.startNs - match.starts.startNs);
+                }},
+               {"skew in end time", Unit::Microseconds, [](const Cluster&, const Match& match, const Call& call) {
+                    return Cell(match.ends.endNs - call.endNs());
+                }}};
     addRankColumns(table, cluster, rows, columns);
 }
 
-RankSheet eachExchange(const ClusterPtr& cluster, std::vector<Row> rows, const std::shared_ptr<const Traffics>& traffics)
+RankSheet eachExchange(const ClusterPtr& cluster, std::vector<Row> rows,
+                       const std::shared_ptr<const Traffics>& traffics)
 {
     std::ranges::stable_sort(rows, std::greater(), [&](Row row) { return traffics->at(row).mebibytes(); });
     const auto firstOf = [](const Cluster& all, const Row& row) -> const Call& { return all.firstOf(*row); };
@@ -96,17 +101,20 @@ RankSheet eachExchange(const ClusterPtr& cluster, std::vector<Row> rows, const s
     };
     table.addId();
     table.addFields({GroupName, GroupRanks, Name, GroupSize, Type, Stream});
-    add(figure("total data communicated (MB)", "Sent (MiB)"), [](const Traffic& traffic) { return numberOrBlank(traffic.mebibytes()); });
+    add(figure("total data communicated (MB)", "Sent (MiB)"),
+        [](const Traffic& traffic) { return numberOrBlank(traffic.mebibytes()); });
     add({.name = "total nelems communicated", .unit = Unit::Count, .isDetail = true},
         [](const Traffic& traffic) { return traffic.elements.count > 0 ? Cell(sumOf(traffic.elements)) : Cell(); });
     add(microseconds("wall_time (us)", "Wall time"), &Traffic::wallNs);
     addStat(microseconds("max_rank_dur (us)"), &Traffic::durationsNs, Stat::Max);
     addStat(microseconds("min_rank_dur (us)"), &Traffic::durationsNs, Stat::Min);
     addStat(microseconds("avg_rank_dur (us)"), &Traffic::durationsNs, Stat::Mean);
-    add(figure("throughput (GB/s)", "Throughput (GB/s)"), [](const Traffic& traffic) { return numberOrBlank(traffic.throughput()); });
+    add(figure("throughput (GB/s)", "Throughput (GB/s)"),
+        [](const Traffic& traffic) { return numberOrBlank(traffic.throughput()); });
     addStat(figure("max_rank_throughput (GB/s)"), &Traffic::throughputs, Stat::Max);
     addStat(figure("min_rank_throughput (GB/s)"), &Traffic::throughputs, Stat::Min);
-    add(figure("size_imbalance", "Largest / mean"), [](const Traffic& traffic) { return numberOrBlank(traffic.imbalance()); });
+    add(figure("size_imbalance", "Largest / mean"),
+        [](const Traffic& traffic) { return numberOrBlank(traffic.imbalance()); });
     table.add(microseconds("skew in start time", "Start skew"), [](Row row) { return row->starts.length(); });
     table.add(microseconds("skew in end time"), [](Row row) { return row->ends.length(); });
     Table made = table.finish();
@@ -114,9 +122,12 @@ RankSheet eachExchange(const ClusterPtr& cluster, std::vector<Row> rows, const s
 
     CallTable<Row> further(cluster, rows, firstOf);
     further.addNodeSpan();
-    further.add(microseconds("corrected skew in start time", "Corrected skew"), [](Row row) { return row->correctedStarts.length(); });
+    further.add(microseconds("corrected skew in start time", "Corrected skew"),
+                [](Row row) { return row->correctedStarts.length(); });
     std::ranges::move(further.finish().columns, std::back_inserter(made.columns));
-    return {{"nccl_all2allv", std::move(made)}, "All-to-allv calls", [cluster, rows](std::size_t row) { return leadTo(cluster->shortestOf(*rows[row])); }};
+    return {{"nccl_all2allv", std::move(made)}, "All-to-allv calls", [cluster, rows](std::size_t row) {
+                return leadTo(cluster->shortestOf(*rows[row]));
+            }};
 }
 
 RankSheet exchangesByGroup(const ClusterPtr& cluster, const std::vector<Row>& rows, const Traffics& traffics)
@@ -131,8 +142,9 @@ RankSheet exchangesByGroup(const ClusterPtr& cluster, const std::vector<Row>& ro
         [](const Match& match) { return match.starts.length(); },
         [](const Match& match) { return match.ends.length(); },
     };
-    CallTable<MatchGroup> table(cluster, groupMatches(*cluster, rows, {GroupName, Type}, measures),
-                                [](const Cluster& all, const MatchGroup& row) -> const Call& { return all.firstOf(*row.first); });
+    CallTable<MatchGroup> table(
+        cluster, groupMatches(*cluster, rows, {GroupName, Type}, measures),
+        [](const Cluster& all, const MatchGroup& row) -> const Call& { return all.firstOf(*row.first); });
     const auto wallOf = [](const MatchGroup& row) { return sumOf(row.stats[Wall]); };
     table.addFields({GroupName, Type});
     addStats(table, figure("total data communicated (MB)", "Sent (MiB)"), Sent);
@@ -164,10 +176,13 @@ RankSheet trafficByPair(const Cluster& cluster)
         const std::size_t first = pairs.size();
         for (const Call& call : cluster.callsOf(rank)) {
             const bool isExchange = call.match != kNoRow && cluster.matches[call.match].pattern == Pattern::AllToAllV;
-            const std::optional<double> size = isExchange ? cluster.signatures.elementBytes(call.call.signature) : std::nullopt;
+            const std::optional<double> size =
+                isExchange ? cluster.signatures.elementBytes(call.call.signature) : std::nullopt;
             const auto splits = size ? numbersIn(cluster.signatures.text(call.call.signature, InSplit)) : std::nullopt;
             for (std::size_t to = 0; splits && to < splits->size(); ++to) {
-                Pair& pair = first + to < pairs.size() ? pairs[first + to] : pairs.emplace_back(Pair{rank.number, static_cast<std::int64_t>(to)});
+                Pair& pair = first + to < pairs.size()
+                                 ? pairs[first + to]
+                                 : pairs.emplace_back(Pair{rank.number, static_cast<std::int64_t>(to)});
                 pair.bytes += static_cast<double>((*splits)[to]) * size.value_or(0);
                 ++pair.count;
             }
@@ -178,7 +193,8 @@ RankSheet trafficByPair(const Cluster& cluster)
     table.add({.name = "dst_rank", .label = "To position", .unit = Unit::Count}, &Pair::to);
     table.add({.name = "total_sent_MB", .label = "Sent (MiB)", .unit = Unit::Number, .isCost = true},
               [](const Pair& pair) { return pair.bytes / kMebibyte; });
-    table.add(figure("avg_sent_MB", "Mean (MiB)"), [](const Pair& pair) { return pair.bytes / kMebibyte / static_cast<double>(pair.count); });
+    table.add(figure("avg_sent_MB", "Mean (MiB)"),
+              [](const Pair& pair) { return pair.bytes / kMebibyte / static_cast<double>(pair.count); });
     table.add({.name = "count", .label = "Calls", .unit = Unit::Count}, &Pair::count);
     return {{"nccl_all2allv_heatmap", table.finish()}, "All-to-allv by pair"};
 }
@@ -187,7 +203,8 @@ RankSheet trafficByPair(const Cluster& cluster)
 
 std::vector<RankSheet> allToAllSheets(const ClusterPtr& cluster)
 {
-    const std::vector<Row> rows = matchesWhere(*cluster, [](const Match& match) { return match.pattern == Pattern::AllToAllV; });
+    const std::vector<Row> rows =
+        matchesWhere(*cluster, [](const Match& match) { return match.pattern == Pattern::AllToAllV; });
     const auto traffics = std::make_shared<Traffics>();
     for (const Row row : rows) {
         traffics->emplace(row, trafficOf(*cluster, *row));

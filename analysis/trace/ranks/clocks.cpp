@@ -34,7 +34,8 @@ public:
         Alignment& alignment = m_cluster.alignment;
         for (std::size_t anchor = 0; anchor < m_cluster.ranks.size(); ++anchor) {
             Rank& rank = m_cluster.ranks[anchor];
-            if (!rank.offsetNs && std::ranges::any_of(m_cluster.callsOf(rank), [&](const Call& call) { return ties(call); })) {
+            if (!rank.offsetNs &&
+                std::ranges::any_of(m_cluster.callsOf(rank), [&](const Call& call) { return ties(call); })) {
                 rank.offsetNs = 0;
                 spreadFrom(anchor);
                 ++alignment.islandCount;
@@ -140,7 +141,8 @@ private:
                 residualsNs.push_back(std::abs(lagNs - offsetNs));
             }
         }
-        alignment.matchCount = m_endsNs.size() - static_cast<std::size_t>(std::ranges::count(m_endsNs, std::optional<Nanoseconds>()));
+        alignment.matchCount =
+            m_endsNs.size() - static_cast<std::size_t>(std::ranges::count(m_endsNs, std::optional<Nanoseconds>()));
         alignment.spreadNs = offsets.length();
         if (!residualsNs.empty()) {
             // Of two ranks, one is the median itself, so half of all residuals can be 0.
@@ -148,7 +150,8 @@ private:
             std::ranges::nth_element(residualsNs, typical);
             alignment.residualNs = *typical;
         }
-        alignment.clocksDisagree = alignment.spreadNs > kLeastDisagreementNs &&
+        const bool isOneClock = m_cluster.ranks.front().file == m_cluster.ranks.back().file;
+        alignment.clocksDisagree = !isOneClock && alignment.spreadNs > kLeastDisagreementNs &&
                                    alignment.spreadNs / kResidualsInDisagreement > alignment.residualNs;
     }
 

@@ -18,7 +18,8 @@ Nanoseconds absoluteStartOf(const RecordedCall& call, const RankFacts& facts)
 /// Moves the summaries into the cluster, under one numbering of signatures and groups.
 void gather(std::span<const Numbered> entries, Cluster& cluster)
 {
-    cluster.isOneGroup = std::ranges::all_of(entries, [](const Numbered& entry) { return isOneGroup(entry.summary->signatures); });
+    cluster.isOneGroup =
+        std::ranges::all_of(entries, [](const Numbered& entry) { return isOneGroup(entry.summary->signatures); });
     std::optional<Nanoseconds> originNs;
     for (const auto& [number, file, summary] : entries) {
         if (!summary->calls.empty()) {
@@ -34,14 +35,15 @@ void gather(std::span<const Numbered> entries, Cluster& cluster)
         std::vector<std::pair<std::uint32_t, StringId>> renumbered;
         for (const CollectiveSignatures::Fields& fields : summary.signatures.fields) {
             std::array<std::string_view, kCollectiveFieldCount> texts;
-            std::ranges::transform(fields, texts.begin(), [&](StringId text) { return summary.signatures.texts[text]; });
+            std::ranges::transform(fields, texts.begin(),
+                                   [&](StringId text) { return summary.signatures.texts[text]; });
             std::string_view& group = texts[static_cast<std::size_t>(CollectiveField::GroupName)];
             group = group.empty() ? unnamedGroup(cluster.isOneGroup) : group;
             renumbered.emplace_back(signatures.numberOf(texts), groups.intern(group));
         }
         const auto rank = static_cast<std::uint32_t>(cluster.ranks.size());
-        cluster.ranks.push_back({number, file->file, file->identity, summary.host, summary.facts, std::move(summary.profile),
-                                 static_cast<std::uint32_t>(cluster.calls.size()),
+        cluster.ranks.push_back({number, file->file, file->identity, summary.host, summary.facts,
+                                 std::move(summary.profile), static_cast<std::uint32_t>(cluster.calls.size()),
                                  static_cast<std::uint32_t>(summary.calls.size())});
         for (const RecordedCall& call : summary.calls) {
             const auto [signature, group] = renumbered[call.call.signature];
@@ -87,7 +89,9 @@ void findStraggler(Cluster& cluster)
                                          [&](const Call& call) { return cluster.corrected(call, call.startNs); });
     }
     // A rank without an offset shares no collective, and so never waited.
-    const auto waitOf = [&](const Rank& rank) { return std::pair(!rank.offsetNs, cluster.waitsOf(rank).totalNs * rank.waitScale); };
+    const auto waitOf = [&](const Rank& rank) {
+        return std::pair(!rank.offsetNs, cluster.waitsOf(rank).totalNs * rank.waitScale);
+    };
     if (const auto least = std::ranges::min_element(cluster.ranks, {}, waitOf); least->offsetNs) {
         cluster.straggler = static_cast<std::size_t>(least - cluster.ranks.begin());
     }
@@ -107,16 +111,20 @@ void noteWhatIsMissing(Cluster& cluster)
     if (cluster.calls.empty()) {
         note("no_collectives", "No rank has a collective kernel, so there is nothing to match.");
     } else if (!silent.empty()) {
-        note("no_collectives", fmt::format("No collective was recorded on {} {}.", silent.size() == 1 ? "rank" : "ranks",
-                                           describeNumbers(silent)));
+        note("no_collectives", fmt::format("No collective was recorded on {} {}.",
+                                           silent.size() == 1 ? "rank" : "ranks", describeNumbers(silent)));
     }
-    const auto isUnnamed = [&](const Call& call) { return cluster.signatures.text(call.call.signature, CollectiveField::Name).empty(); };
+    const auto isUnnamed = [&](const Call& call) {
+        return cluster.signatures.text(call.call.signature, CollectiveField::Name).empty();
+    };
     if (const auto count = static_cast<std::uint64_t>(std::ranges::count_if(cluster.calls, isUnnamed)); count > 0) {
-        note("unnamed_collectives",
-             cluster.isOneGroup
-                 ? "The traces record no groups or message sizes. All ranks are taken for one group, and there are no bandwidths."
-                 : fmt::format("{} name no collective, and there may be several groups, so no waits are given for them.",
-                               countOf(count, "kernel")));
+        note(
+            "unnamed_collectives",
+            cluster.isOneGroup
+                ? "The traces record no groups or message sizes. All ranks are taken for one group, and there are no "
+                  "bandwidths."
+                : fmt::format("{} name no collective, and there may be several groups, so no waits are given for them.",
+                              countOf(count, "kernel")));
     }
 }
 
@@ -148,9 +156,11 @@ Result<ClusterPtr> merge(std::vector<FileSummary> summaries, const MergeOptions&
         cluster.files.push_back(summary.file);
         cluster.bytes += summary.bytes;
     }
-    const auto first = std::ranges::find_if(summaries, [](const FileSummary& summary) { return !summary.ranks.empty(); });
+    const auto first =
+        std::ranges::find_if(summaries, [](const FileSummary& summary) { return !summary.ranks.empty(); });
     if (first == summaries.end()) {
-        return summaries.empty() ? failure("empty", {}, "No trace was given.") : Failure(summaries.front().problems.front());
+        return summaries.empty() ? failure("empty", {}, "No trace was given.")
+                                 : Failure(summaries.front().problems.front());
     }
     if (const std::size_t count = first->ranks.front().facts.describedGpuCount; count > 0 && !cluster.gpusPerNode) {
         cluster.gpusPerNode = count;
@@ -173,7 +183,8 @@ Bandwidth bandwidthOf(const Cluster& cluster, const Match& match)
         signature, match.pattern == Pattern::AllGather ? CollectiveField::OutCount : CollectiveField::InCount)};
     if (bandwidth.fullBytes && match.latencyNs > 0) {
         bandwidth.algorithm = *bandwidth.fullBytes / static_cast<double>(match.latencyNs);
-        if (const double size = toDouble(cluster.signatures.text(signature, CollectiveField::GroupSize)).value_or(0); size > 0) {
+        if (const double size = toDouble(cluster.signatures.text(signature, CollectiveField::GroupSize)).value_or(0);
+            size > 0) {
             bandwidth.bus = *bandwidth.algorithm * (match.pattern == Pattern::AllReduce ? 2 : 1) * (size - 1) / size;
         }
     }

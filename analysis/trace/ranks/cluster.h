@@ -60,15 +60,15 @@ struct Match {
 };
 
 struct Alignment {
-    std::size_t matchCount = 0; ///< that the offsets rest on
-    Nanoseconds spreadNs = 0;   ///< between the clocks furthest apart
-    Nanoseconds residualNs = 0; ///< how far an end typically lies from the others', once corrected
+    std::size_t matchCount = 0;  ///< that the offsets rest on
+    Nanoseconds spreadNs = 0;    ///< between the clocks furthest apart
+    Nanoseconds residualNs = 0;  ///< how far an end typically lies from the others', once corrected
     std::size_t islandCount = 0; ///< sets of ranks that share no collective with each other
     bool clocksDisagree = false;
 };
 
 struct Cluster {
-    std::vector<Rank> ranks; ///< by number
+    std::vector<Rank> ranks;                  ///< by number
     std::vector<std::filesystem::path> files; ///< all that were given
     std::uint64_t bytes = 0;
     std::optional<std::int64_t> gpusPerNode;
@@ -100,7 +100,8 @@ struct Cluster {
     /// That of the rank which the others waited for.
     [[nodiscard]] const Call& shortestOf(const Match& match) const
     {
-        return calls[std::ranges::min(membersOf(match), {}, [this](std::uint32_t call) { return calls[call].durationNs; })];
+        return calls[std::ranges::min(membersOf(match), {},
+                                      [this](std::uint32_t call) { return calls[call].durationNs; })];
     }
     /// Null unless the call is a part of a synchronising collective.
     [[nodiscard]] const Match* synchronisedMatchOf(const Call& call) const
@@ -128,7 +129,8 @@ struct Cluster {
     /// What to add to a time of the rank's trace to put it on the common axis.
     [[nodiscard]] Nanoseconds shiftOf(const Rank& rank) const
     {
-        return bounded(bounded(rank.facts.baseTimeNs) - originNs) - (alignment.clocksDisagree ? rank.offsetNs.value_or(0) : 0);
+        return bounded(bounded(rank.facts.baseTimeNs) - originNs) -
+               (alignment.clocksDisagree ? rank.offsetNs.value_or(0) : 0);
     }
     /// Of a rank's GPU work, and of all, on that axis.
     [[nodiscard]] Interval windowOf(const Rank& rank) const;

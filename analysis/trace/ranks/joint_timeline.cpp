@@ -31,7 +31,8 @@ JointTimeline::JointTimeline(ClusterPtr cluster, std::vector<LoadedRank> ranks)
         m_firstTracks.push_back(m_firstTracks.back() + rank.analysis->tracks->tracks.size());
     }
     const auto slices = std::make_shared<Slices>();
-    Tracks tracks{.clock = {m_cluster->alignment.clocksDisagree ? "Corrected time" : "Recorded time", m_cluster->window().startNs},
+    Tracks tracks{.clock = {m_cluster->alignment.clocksDisagree ? "Corrected time" : "Recorded time",
+                            m_cluster->window().startNs},
                   .extent = m_cluster->window(),
                   .slices = slices,
                   .abbreviate = shortKernelName};
@@ -87,19 +88,22 @@ void JointTimeline::addTracks(std::size_t place, Tracks& tracks, std::vector<Tra
             track.lanes.emplace_back(*tracks.slices, std::move(members));
         }
         for (const BusyLayer& layer : source.busy) {
-            track.busy.push_back({layer.name, layer.series, shifted(*layer.coverage, own.extent, m_cluster->shiftOf(rank))});
+            track.busy.push_back(
+                {layer.name, layer.series, shifted(*layer.coverage, own.extent, m_cluster->shiftOf(rank))});
         }
     }
     const Device* device = rank.facts.device ? deviceOf(*m_ranks[place].analysis, rank.facts) : nullptr;
     for (const TrackGroup& source : own.groups) {
-        TrackGroup group{fmt::format("Rank {} · {}", rank.number, source.name), fmt::format("{}/{}", rank.number, source.key)};
+        TrackGroup group{fmt::format("Rank {} · {}", rank.number, source.name),
+                         fmt::format("{}/{}", rank.number, source.key)};
         for (const TrackId id : source.tracks) {
             if (!own[id].lanes.empty() || !own[id].busy.empty()) {
                 group.tracks.push_back(idAt<TrackId>(m_firstTracks[place] + indexOf(id)));
             }
         }
         const bool isDevice = !own[source.tracks.front()].busy.empty();
-        const bool isAnothers = isDevice && device != nullptr && source.key != m_ranks[place].analysis->trace->text(device->pid);
+        const bool isAnothers =
+            isDevice && device != nullptr && source.key != m_ranks[place].analysis->trace->text(device->pid);
         if (!group.tracks.empty() && !isAnothers) {
             (isDevice ? tracks.groups : hosts).push_back(std::move(group));
         }
@@ -162,13 +166,15 @@ const Call* JointTimeline::matchedCallOf(SliceId slice) const
 DetailSection JointTimeline::peersOf(const Call& own) const
 {
     const Match& match = m_cluster->matches[own.match];
-    DetailSection section{fmt::format("Collective {}, on {}", m_cluster->idOf(own), countOf(match.memberCount, "rank"))};
+    DetailSection section{
+        fmt::format("Collective {}, on {}", m_cluster->idOf(own), countOf(match.memberCount, "rank"))};
     for (const std::uint32_t member : m_cluster->membersOf(match)) {
         const Call& call = m_cluster->calls[member];
         if (const SliceId slice = sliceOf(call.rank, call.call.event); slice != SliceId::None) {
             const Nanoseconds earlyNs = m_cluster->arrivalsOf(match).endNs - m_cluster->arrivalOf(call);
             section.details.push_back({fmt::format("Rank {}", m_cluster->ranks[call.rank].number),
-                                       earlyNs == 0 ? "came last" : formatDuration(earlyNs) + " before the last", slice});
+                                       earlyNs == 0 ? "came last" : formatDuration(earlyNs) + " before the last",
+                                       slice});
         }
     }
     return section;

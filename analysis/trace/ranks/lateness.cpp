@@ -15,7 +15,8 @@ std::vector<Interval> lateTimesOf(const Cluster& cluster, const Rank& rank, cons
         if (match == nullptr) {
             continue;
         }
-        if (const Interval starts = cluster.arrivalsOf(*match); cluster.arrivalOf(call) == starts.endNs && starts.length() > 0) {
+        if (const Interval starts = cluster.arrivalsOf(*match);
+            cluster.arrivalOf(call) == starts.endNs && starts.length() > 0) {
             const Nanoseconds arrivalNs = events.startNs[call.call.event];
             times.push_back({saturatingAdd(arrivalNs, -starts.length()), arrivalNs});
             while (times.size() > 1 && times.back().startNs <= times[times.size() - 2].endNs) {
@@ -43,7 +44,8 @@ public:
         auto next = m_open.begin();
         for (const EventId event : events) {
             const Interval span = m_trace.events.span(event);
-            const std::optional<Series> series = next == m_open.end() || span.endNs <= next->startNs ? std::nullopt : seriesOf(event);
+            const std::optional<Series> series =
+                next == m_open.end() || span.endNs <= next->startNs ? std::nullopt : seriesOf(event);
             for (; series && next != m_open.end() && next->startNs < span.endNs; ++next) {
                 if (next->startNs < span.startNs) {
                     left.push_back({next->startNs, std::min(next->endNs, span.startNs)});
@@ -59,10 +61,13 @@ public:
         m_open = std::move(left);
     }
 
-    std::vector<Occupation> finish() &&
+    /// What is left was idle if it lies in `watched`, and is otherwise unknown.
+    std::vector<Occupation> finish(Interval watched) &&
     {
         for (const Interval time : m_open) {
-            add("", Series::Idle, time.length(), EventId::None);
+            const Nanoseconds watchedNs = time.clippedTo(watched).length();
+            add("", Series::Idle, watchedNs, EventId::None);
+            add("", Series::Other, time.length() - watchedNs, EventId::None);
         }
         std::vector<Occupation> occupations;
         for (auto& [key, occupation] : m_occupations) {
@@ -132,12 +137,13 @@ Lateness explainLateness(const Cluster& cluster, std::size_t rank, const TraceAn
     for (const TrackRole role : {TrackRole::Calls, TrackRole::Annotations, TrackRole::Python}) {
         for (const ThreadId thread : threads) {
             const std::span<const Lane> lanes = analysis.tracks->lanesOf(trace.threads[thread].track(role));
-            for (std::size_t at = 0; at < (role == TrackRole::Calls ? std::min<std::size_t>(lanes.size(), 1) : lanes.size()); ++at) {
+            for (std::size_t at = 0;
+                 at < (role == TrackRole::Calls ? std::min<std::size_t>(lanes.size(), 1) : lanes.size()); ++at) {
                 ledger.offer(lanes[role == TrackRole::Calls ? at : lanes.size() - 1 - at].members(), isIdle);
             }
         }
     }
-    Lateness lateness{rank, 0, std::move(ledger).finish()};
+    Lateness lateness{rank, 0, std::move(ledger).finish(trace.extent)};
     for (const Occupation& occupation : lateness.occupations) {
         lateness.totalNs = saturatingAdd(lateness.totalNs, occupation.timeNs);
     }
@@ -150,6 +156,9 @@ Table tableOf(const Lateness& lateness)
     table.add({.name = "gpu_state", .label = "GPU"}, [](const Occupation& row) -> std::string_view {
         if (row.series == Series::Idle || row.series == Series::Compute) {
             return row.series == Series::Idle ? "idle" : "computing";
+        }
+        if (row.series == Series::Other) {
+            return "not profiled";
         }
         return row.series == Series::Memory ? "copying" : "communicating";
     });
@@ -169,6 +178,9 @@ Table tableOf(const Lateness& lateness)
 std::string describe(const Occupation& occupation)
 {
     const std::string name = fmt::format("{:.80}", shortKernelName(occupation.name));
+    if (occupation.series == Series::Other) {
+        return "was not being profiled yet";
+    }
     if (occupation.series != Series::Idle) {
         return "ran " + name;
     }

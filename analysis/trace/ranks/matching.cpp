@@ -59,7 +59,8 @@ public:
     void run()
     {
         const Column<Call>& calls = m_cluster.calls;
-        const Partition sequences(calls.size(), [&](std::size_t at, GroupKey& key) { key.add(calls[at].group, calls[at].rank); });
+        const Partition sequences(calls.size(),
+                                  [&](std::size_t at, GroupKey& key) { key.add(calls[at].group, calls[at].rank); });
         std::vector<std::vector<Sequence>> groups(m_cluster.groupNames.size());
         for (std::size_t index = 0; index < sequences.size(); ++index) {
             const Sequence sequence = sequences[index];
@@ -77,8 +78,14 @@ public:
     }
 
 private:
-    [[nodiscard]] const Rank& rankOf(Sequence sequence) const { return m_cluster.ranks[m_cluster.calls[sequence[0]].rank]; }
-    [[nodiscard]] std::uint32_t termsOf(std::uint32_t call) const { return m_terms[m_cluster.calls[call].call.signature]; }
+    [[nodiscard]] const Rank& rankOf(Sequence sequence) const
+    {
+        return m_cluster.ranks[m_cluster.calls[sequence[0]].rank];
+    }
+    [[nodiscard]] std::uint32_t termsOf(std::uint32_t call) const
+    {
+        return m_terms[m_cluster.calls[call].call.signature];
+    }
     [[nodiscard]] std::string_view groupOf(Sequence sequence) const
     {
         return m_cluster.groupNames[idAt<StringId>(m_cluster.calls[sequence[0]].group)];
@@ -87,7 +94,9 @@ private:
     /// A damaged rank takes part only if its calls are evidently in their places.
     void leaveOutUnsure(std::vector<Sequence>& group)
     {
-        const auto trustOf = [&](Sequence each) { return std::pair(rankOf(each).facts.damage == Damage::None, each.size()); };
+        const auto trustOf = [&](Sequence each) {
+            return std::pair(rankOf(each).facts.damage == Damage::None, each.size());
+        };
         const Sequence model = std::ranges::max(group, {}, trustOf);
         std::erase_if(group, [&](Sequence sequence) {
             const Rank& rank = rankOf(sequence);
@@ -102,8 +111,8 @@ private:
                 {"unmatched_rank", Severity::Warning,
                  fmt::format("Rank {} is damaged, and has {} of group {} where rank {} has {}. It is left out of that "
                              "group's matching.",
-                             rank.number, countOf(sequence.size(), "collective"), groupOf(sequence), rankOf(model).number,
-                             formatCount(model.size())),
+                             rank.number, countOf(sequence.size(), "collective"), groupOf(sequence),
+                             rankOf(model).number, formatCount(model.size())),
                  rank.file.string()});
             return true;
         });
@@ -138,9 +147,10 @@ private:
         if (!shorter.empty()) {
             m_cluster.problems.push_back(
                 {"unequal_counts", Severity::Warning,
-                 fmt::format("Group {} has {} on some ranks and fewer on {}. They are matched from the first on, which is "
-                             "wrong if the profiles began at different collectives.",
-                             groupOf(group[0]), countOf(most, "collective"), describeNumbers(shorter))});
+                 fmt::format(
+                     "Group {} has {} on some ranks and fewer on {}. They are matched from the first on, which is "
+                     "wrong if the profiles began at different collectives.",
+                     groupOf(group[0]), countOf(most, "collective"), describeNumbers(shorter))});
         }
     }
 
@@ -162,17 +172,20 @@ private:
         });
         m_cluster.problems.push_back(
             {"rank_mismatch", Severity::Error,
-             fmt::format("Collective {} is {} on rank {}, but {} on rank {}. From there on, the group's matching leaves "
-                         "out {} {}.",
-                         m_cluster.idOf(m_cluster.calls[first[index]]), describeCall(first[index]), rankOf(first).number,
-                         describeCall(model[index]), rankOf(model).number, leftOut.size() == 1 ? "rank" : "ranks",
-                         describeNumbers(leftOut)),
+             fmt::format(
+                 "Collective {} is {} on rank {}, but {} on rank {}. From there on, the group's matching leaves "
+                 "out {} {}.",
+                 m_cluster.idOf(m_cluster.calls[first[index]]), describeCall(first[index]), rankOf(first).number,
+                 describeCall(model[index]), rankOf(model).number, leftOut.size() == 1 ? "rank" : "ranks",
+                 describeNumbers(leftOut)),
              rankOf(first).file.string()});
     }
 
     [[nodiscard]] std::string describeCall(std::uint32_t call) const
     {
-        const auto text = [&](CollectiveField field) { return m_cluster.signatures.text(m_cluster.calls[call].call.signature, field); };
+        const auto text = [&](CollectiveField field) {
+            return m_cluster.signatures.text(m_cluster.calls[call].call.signature, field);
+        };
         return fmt::format("{} of {} to {} {} among {:.40}", text(Name), text(InCount), text(OutCount), text(Type),
                            text(GroupRanks));
     }
@@ -202,7 +215,8 @@ private:
             const bool isPartial = rank.facts.damage != Damage::None ||
                                    std::ranges::count(m_cluster.callsOf(rank), kNoRow, &Call::match) > 0;
             if (isPartial && rank.synchronisedCount > 0) {
-                rank.waitScale = static_cast<double>(m_expectedCounts[index]) / static_cast<double>(rank.synchronisedCount);
+                rank.waitScale =
+                    static_cast<double>(m_expectedCounts[index]) / static_cast<double>(rank.synchronisedCount);
             }
         }
     }

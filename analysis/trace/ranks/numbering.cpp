@@ -47,7 +47,8 @@ std::vector<Numbered> numberByPosition(std::span<FileSummary> summaries, bool is
             !extensions.contains(file.file.extension())) {
             warn(cluster, "not_a_rank", file.file, "Passed over, as it is no trace.", Severity::Note);
         } else {
-            warn(cluster, "unreadable_rank", file.file, fmt::format("Left out ({}). {}", refusal.rule, refusal.message));
+            warn(cluster, "unreadable_rank", file.file,
+                 fmt::format("Left out ({}). {}", refusal.rule, refusal.message));
             ++position;
         }
     }
@@ -81,7 +82,9 @@ bool areSpares(const Claims& claims, std::span<const Numbered> entries)
         });
     });
     return claims.size() > 1 &&
-           (areAllCopies ? entries.size() <= 2 * claims.size() : std::ssize(entries) > std::max<std::int64_t>(worldSizeOf(entries), claims.rbegin()->first + 1));
+           (areAllCopies
+                ? entries.size() <= 2 * claims.size()
+                : std::ssize(entries) > std::max<std::int64_t>(worldSizeOf(entries), claims.rbegin()->first + 1));
 }
 
 /// False, with a notice, if the ranks that the files state cannot be used.
@@ -89,7 +92,8 @@ bool takeStatedRanks(std::vector<Numbered>& entries, Cluster& cluster)
 {
     const auto isUnplaced = [](const Numbered& entry) { return !statedRankOf(entry); };
     const auto isDamaged = [](const Numbered& entry) { return entry.summary->facts.damage != Damage::None; };
-    const auto lacking = std::ranges::find_if(entries, [&](const Numbered& entry) { return isUnplaced(entry) && !isDamaged(entry); });
+    const auto lacking =
+        std::ranges::find_if(entries, [&](const Numbered& entry) { return isUnplaced(entry) && !isDamaged(entry); });
     if (lacking != entries.end() || std::ranges::all_of(entries, isUnplaced)) {
         warn(cluster, "rank_from_position", (lacking != entries.end() ? *lacking : entries.front()).file->file,
              "The file states no rank, so all ranks are numbered by their position among the files.", Severity::Note);
@@ -107,9 +111,10 @@ bool takeStatedRanks(std::vector<Numbered>& entries, Cluster& cluster)
     const auto shared = std::ranges::find_if(claims, [](const auto& claim) { return claim.second.size() > 1; });
     if (shared != claims.end() && !areSpares(claims, entries)) {
         warn(cluster, "duplicate_rank", shared->second[1].file->file,
-             fmt::format("It says that it is rank {}, and so does {}. All ranks are therefore numbered by their position "
-                         "among the files.",
-                         shared->first, shared->second[0].file->file.filename().string()));
+             fmt::format(
+                 "It says that it is rank {}, and so does {}. All ranks are therefore numbered by their position "
+                 "among the files.",
+                 shared->first, shared->second[0].file->file.filename().string()));
         return false;
     }
     for (const Numbered& entry : entries | std::views::filter(isUnplaced)) {
@@ -143,8 +148,9 @@ void noteMissing(std::span<const Numbered> entries, bool areStated, Cluster& clu
         const bool isOne = missing.size() == 1;
         warn(cluster, "missing_rank", {},
              fmt::format("{} {} of {} {} missing. The figures are those of the others, and the straggler may be {}.",
-                         isOne ? "Rank" : "Ranks", describeNumbers(missing), formatCount(static_cast<std::uint64_t>(size)),
-                         isOne ? "is" : "are", isOne ? "that one" : "among them"));
+                         isOne ? "Rank" : "Ranks", describeNumbers(missing),
+                         formatCount(static_cast<std::uint64_t>(size)), isOne ? "is" : "are",
+                         isOne ? "that one" : "among them"));
     }
 }
 
@@ -179,7 +185,8 @@ std::string describeNumbers(std::span<const std::int64_t> numbers)
             ++at;
         }
         const char* link = at == first + 1 ? ", " : " to ";
-        parts.push_back(at == first ? fmt::to_string(numbers[at]) : fmt::format("{}{}{}", numbers[first], link, numbers[at]));
+        parts.push_back(at == first ? fmt::to_string(numbers[at])
+                                    : fmt::format("{}{}{}", numbers[first], link, numbers[at]));
     }
     return fmt::format("{}{}", fmt::join(parts, ", "), at < numbers.size() ? ", …" : "");
 }

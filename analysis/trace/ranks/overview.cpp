@@ -18,7 +18,8 @@ std::string durationOf(double timeNs)
 }
 
 /// Over the ranks that share a collective, without `leftOut`.
-double medianOf(const Cluster& cluster, const std::function<double(const Rank&)>& valueOf, const Rank* leftOut = nullptr)
+double medianOf(const Cluster& cluster, const std::function<double(const Rank&)>& valueOf,
+                const Rank* leftOut = nullptr)
 {
     std::vector<double> values;
     for (const Rank& rank : cluster.ranks) {
@@ -43,11 +44,13 @@ std::string describeLateness(const Cluster& cluster, const Lateness& lateness)
     const Occupation& most = lateness.occupations.front();
     const auto compare = [&](Nanoseconds Breakdown::* part) {
         const auto timeOf = [part](const Rank& each) { return static_cast<double>(each.facts.time.*part); };
-        return fmt::format("{} against their {}", durationOf(timeOf(rank)), durationOf(medianOf(cluster, timeOf, &rank)));
+        return fmt::format("{} against their {}", durationOf(timeOf(rank)),
+                           durationOf(medianOf(cluster, timeOf, &rank)));
     };
-    return fmt::format(" For {} of the {} that it kept them waiting, it {}. In all, its GPU computed for {}, and was idle for {}.",
-                       formatPercent(percentOf(most.timeNs, lateness.totalNs)), formatDuration(lateness.totalNs),
-                       describe(most), compare(&Breakdown::computationNs), compare(&Breakdown::idleNs));
+    return fmt::format(
+        " For {} of the {} that it kept them waiting, it {}. In all, its GPU computed for {}, and was idle for {}.",
+        formatPercent(percentOf(most.timeNs, lateness.totalNs)), formatDuration(lateness.totalNs), describe(most),
+        compare(&Breakdown::computationNs), compare(&Breakdown::idleNs));
 }
 
 } // namespace
@@ -56,15 +59,17 @@ Verdict verdictOf(const Study& study)
 {
     const Cluster& cluster = *study.cluster;
     if (!cluster.straggler) {
-        return {"No straggler can be named.",
-                cluster.ranks.size() == 1 ? "There is only one rank." : "No synchronising collective could be matched across ranks."};
+        return {"No straggler can be named.", cluster.ranks.size() == 1
+                                                  ? "There is only one rank."
+                                                  : "No synchronising collective could be matched across ranks."};
     }
     const Rank& rank = cluster.ranks[*cluster.straggler];
     const Waits& waits = cluster.waitsOf(rank);
     const double othersNs = medianWaitOf(cluster, &rank);
     const std::string among = cluster.missingCount > 0 ? ", of those present," : "";
-    const std::string arrivals = fmt::format("came last to {} of its {}", formatCount(static_cast<std::uint64_t>(waits.lastCount)),
-                                             countOf(static_cast<std::uint64_t>(rank.synchronisedCount), "collective"));
+    const std::string arrivals =
+        fmt::format("came last to {} of its {}", formatCount(static_cast<std::uint64_t>(waits.lastCount)),
+                    countOf(static_cast<std::uint64_t>(rank.synchronisedCount), "collective"));
     return {waits.totalNs * rank.waitScale < kNotableShareOfWait * othersNs
                 ? fmt::format("Rank {}{} is the straggler: it {}.", rank.number, among, arrivals)
                 : fmt::format("No rank stands out. Rank {}{} waited least, and {}.", rank.number, among, arrivals),
@@ -75,7 +80,8 @@ Verdict verdictOf(const Study& study)
 
 KeyFigures keyFiguresOf(const Cluster& cluster)
 {
-    const auto damaged = std::ranges::count_if(cluster.ranks, [](const Rank& rank) { return rank.facts.damage != Damage::None; });
+    const auto damaged =
+        std::ranges::count_if(cluster.ranks, [](const Rank& rank) { return rank.facts.damage != Damage::None; });
     KeyFigures figures{
         {"Ranks", formatCount(cluster.ranks.size()),
          cluster.missingCount + damaged > 0 ? fmt::format("{} missing, {} damaged", cluster.missingCount, damaged)
@@ -104,20 +110,24 @@ std::string describeClocks(const Cluster& cluster)
 {
     const Alignment& alignment = cluster.alignment;
     if (alignment.matchCount == 0) {
-        return "Times are as each host recorded them. No collective ties the clocks together, so they could not be checked.";
+        return "Times are as each host recorded them. No collective ties the clocks together, so they could not be "
+               "checked.";
     }
     const std::string basis = fmt::format("Going by the ends of {}, which ranks leave together,",
                                           countOf(alignment.matchCount, "collective"));
     const std::string islands =
         alignment.islandCount > 1
-            ? fmt::format(" The ranks form {} sets that share no collective, and each is aligned only within itself.", alignment.islandCount)
+            ? fmt::format(" The ranks form {} sets that share no collective, and each is aligned only within itself.",
+                          alignment.islandCount)
             : "";
     if (!alignment.clocksDisagree) {
-        return fmt::format("{} the clocks agree within {}. Times are as recorded.{}", basis, formatDuration(alignment.spreadNs), islands);
+        return fmt::format("{} the clocks agree within {}. Times are as recorded.{}", basis,
+                           formatDuration(alignment.spreadNs), islands);
     }
-    return fmt::format("{} the clocks differ by up to {}, give or take {}. The straggler and the pictures use corrected "
-                       "times. The sheets keep the recorded ones, and add the corrections.{}",
-                       basis, formatDuration(alignment.spreadNs), formatDuration(alignment.residualNs), islands);
+    return fmt::format(
+        "{} the clocks differ by up to {}, give or take {}. The straggler and the pictures use corrected "
+        "times. The sheets keep the recorded ones, and add the corrections.{}",
+        basis, formatDuration(alignment.spreadNs), formatDuration(alignment.residualNs), islands);
 }
 
 std::string describeClocksBriefly(const Cluster& cluster)
@@ -126,8 +136,9 @@ std::string describeClocksBriefly(const Cluster& cluster)
     if (cluster.alignment.matchCount == 0) {
         return "Clocks as recorded, and not checked";
     }
-    return cluster.alignment.clocksDisagree ? fmt::format("Clocks aligned by the ends of collectives, and moved by up to {}", spread)
-                                            : fmt::format("Clocks as recorded, which agree within {}", spread);
+    return cluster.alignment.clocksDisagree
+               ? fmt::format("Clocks aligned by the ends of collectives, and moved by up to {}", spread)
+               : fmt::format("Clocks as recorded, which agree within {}", spread);
 }
 
 std::string toPlainText(const Study& study)

@@ -111,8 +111,10 @@ void addRankColumns(Table& table, const ClusterPtr& cluster, const std::vector<c
 
 std::vector<RankColumn> timeColumns()
 {
-    return {{"ts", Unit::Microseconds, [](const Cluster&, const Match&, const Call& call) { return Cell(call.startNs); }},
-            {"dur", Unit::Microseconds, [](const Cluster&, const Match&, const Call& call) { return Cell(call.durationNs); }}};
+    return {
+        {"ts", Unit::Microseconds, [](const Cluster&, const Match&, const Call& call) { return Cell(call.startNs); }},
+        {"dur", Unit::Microseconds,
+         [](const Cluster&, const Match&, const Call& call) { return Cell(call.durationNs); }}};
 }
 
 std::vector<MatchGroup> groupMatches(const Cluster& cluster, const std::vector<const Match*>& matches,
@@ -120,7 +122,8 @@ std::vector<MatchGroup> groupMatches(const Cluster& cluster, const std::vector<c
 {
     const Partition partition(matches.size(), [&](std::size_t at, GroupKey& parts) {
         for (const CollectiveField field : key) {
-            parts.add(cluster.signatures.fields[cluster.firstOf(*matches[at]).call.signature][static_cast<std::size_t>(field)]);
+            parts.add(cluster.signatures
+                          .fields[cluster.firstOf(*matches[at]).call.signature][static_cast<std::size_t>(field)]);
         }
     });
     std::vector<MatchGroup> groups;
@@ -140,7 +143,8 @@ std::vector<MatchGroup> groupMatches(const Cluster& cluster, const std::vector<c
     return groups;
 }
 
-void addStats(CallTable<MatchGroup>& table, const Heading& heading, std::size_t measure, std::initializer_list<Stat> which)
+void addStats(CallTable<MatchGroup>& table, const Heading& heading, std::size_t measure,
+              std::initializer_list<Stat> which)
 {
     constexpr std::array kSuffixes{"_mean", "_median", "_std", "_min", "_max"};
     for (const Stat stat : which) {
@@ -148,7 +152,8 @@ void addStats(CallTable<MatchGroup>& table, const Heading& heading, std::size_t 
         own.name += kSuffixes.at(static_cast<std::size_t>(stat));
         own.label = stat == Stat::Mean ? own.label : "";
         own.isDetail = own.label.empty();
-        table.add(std::move(own), [measure, stat](const MatchGroup& group) { return statOf(group.stats[measure], stat); });
+        table.add(std::move(own),
+                  [measure, stat](const MatchGroup& group) { return statOf(group.stats[measure], stat); });
     }
 }
 

@@ -31,7 +31,11 @@ namespace assay::trace::ranks {
 [[nodiscard]] inline Heading figure(std::string name, std::string label = {})
 {
     const bool isDetail = label.empty();
-    return {.name = std::move(name), .label = std::move(label), .unit = Unit::Number, .isDetail = isDetail, .blankMeans = kUnrecorded};
+    return {.name = std::move(name),
+            .label = std::move(label),
+            .unit = Unit::Number,
+            .isDetail = isDetail,
+            .blankMeans = kUnrecorded};
 }
 
 /// A table whose every row leads to a call.
@@ -57,7 +61,8 @@ public:
 
     void addId()
     {
-        addOfCall({.name = "collective_id", .label = "Id"}, [](const Cluster& cluster, const Call& call) { return cluster.idOf(call); });
+        addOfCall({.name = "collective_id", .label = "Id"},
+                  [](const Cluster& cluster, const Call& call) { return cluster.idOf(call); });
     }
 
     void addFields(std::initializer_list<CollectiveField> fields, std::string_view ifBlank = {})
@@ -83,7 +88,9 @@ public:
     {
         if (m_cluster->gpusPerNode) {
             addOfCall({.name = "node_span", .label = "Nodes", .isDetail = true},
-                      [spans = nodeSpansOf(*m_cluster)](const Cluster&, const Call& call) { return spans[call.call.signature]; });
+                      [spans = nodeSpansOf(*m_cluster)](const Cluster&, const Call& call) {
+                          return spans[call.call.signature];
+                      });
         }
     }
 
@@ -116,7 +123,8 @@ using Measure = std::function<std::optional<double>(const Match&)>;
 
 /// By the first measure's sum, the largest first.
 [[nodiscard]] std::vector<MatchGroup> groupMatches(const Cluster& cluster, const std::vector<const Match*>& matches,
-                                                   std::initializer_list<CollectiveField> key, std::span<const Measure> measures);
+                                                   std::initializer_list<CollectiveField> key,
+                                                   std::span<const Measure> measures);
 
 /// Named `<name>_mean` and so on. Only the mean is shown, under the heading's label.
 void addStats(CallTable<MatchGroup>& table, const Heading& heading, std::size_t measure,

@@ -30,8 +30,9 @@ template <typename Row>
 void addNode(TableBuilder<Row>& table, const Cluster& cluster, const auto& numberOf)
 {
     if (cluster.gpusPerNode) {
-        table.add({.name = "node_id", .label = "Node", .unit = Unit::Count},
-                  [size = *cluster.gpusPerNode, numberOf](const Row& row) { return std::invoke(numberOf, row) / size; });
+        table.add(
+            {.name = "node_id", .label = "Node", .unit = Unit::Count},
+            [size = *cluster.gpusPerNode, numberOf](const Row& row) { return std::invoke(numberOf, row) / size; });
     }
 }
 
@@ -49,7 +50,8 @@ RankSheet callsSheet(const ClusterPtr& cluster)
 {
     std::vector<const Call*> rows;
     std::ranges::transform(cluster->calls, std::back_inserter(rows), [](const Call& call) { return &call; });
-    CallTable<const Call*> table(cluster, std::move(rows), [](const Cluster&, const Call* const& row) -> const Call& { return *row; });
+    CallTable<const Call*> table(cluster, std::move(rows),
+                                 [](const Cluster&, const Call* const& row) -> const Call& { return *row; });
     const auto numberOf = [cluster](const Call* call) { return cluster->ranks[call->rank].number; };
     table.addId();
     table.add({.name = "index_in_group", .unit = Unit::Count, .isDetail = true},
@@ -64,14 +66,18 @@ RankSheet callsSheet(const ClusterPtr& cluster)
     table.add(microseconds("dur", "Duration"), &Call::durationNs);
     addNode(table, *cluster, numberOf);
     table.addNodeSpan();
-    for (const auto& [name, label, valueOf] : {std::tuple("wait_time", "Wait", &waitOf), {"corrected_wait_time", "Corrected wait", &correctedWaitOf}}) {
+    for (const auto& [name, label, valueOf] :
+         {std::tuple("wait_time", "Wait", &waitOf), {"corrected_wait_time", "Corrected wait", &correctedWaitOf}}) {
         table.addOfCall(microseconds(name, label), [wait = valueOf](const Cluster& all, const Call& call) {
             const Match* match = all.synchronisedMatchOf(call);
             return match != nullptr ? wait(all, *match, call) : Cell();
         });
     }
-    table.addOfCall(microseconds("clock_offset_us"), [](const Cluster& all, const Call& call) { return offsetOf(all.ranks[call.rank]); });
-    return {{"nccl_long", table.finish()}, "Every call", [cluster](std::size_t row) { return leadTo(cluster->calls[row]); }};
+    table.addOfCall(microseconds("clock_offset_us"),
+                    [](const Cluster& all, const Call& call) { return offsetOf(all.ranks[call.rank]); });
+    return {{"nccl_long", table.finish()}, "Every call", [cluster](std::size_t row) {
+                return leadTo(cluster->calls[row]);
+            }};
 }
 
 RankSheet totalsSheet(const ClusterPtr& cluster)
@@ -117,7 +123,8 @@ RankSheet synchronisedSheet(const ClusterPtr& cluster, const std::vector<const M
     table.addFields({GroupName, GroupRanks, Name, GroupSize, Type, InCount, OutCount});
     table.addSize(InCount);
     table.addSize(OutCount);
-    table.add(figure("Full msg size (MB)", "Size (MiB)"), [cluster](Row row) { return mebibytesOf(bandwidthOf(*cluster, *row).fullBytes); });
+    table.add(figure("Full msg size (MB)", "Size (MiB)"),
+              [cluster](Row row) { return mebibytesOf(bandwidthOf(*cluster, *row).fullBytes); });
     table.add(microseconds("comm_latency", "Latency"), &Match::latencyNs);
     table.add(microseconds("skew in start time", "Start skew"), [](Row row) { return row->starts.length(); });
     table.add({.name = "earliest arrival rank", .label = "First rank", .unit = Unit::Count, .isDetail = true},
@@ -130,21 +137,28 @@ RankSheet synchronisedSheet(const ClusterPtr& cluster, const std::vector<const M
         return sumNs / row->memberCount;
     });
     table.add(microseconds("skew in end time"), [](Row row) { return row->ends.length(); });
-    table.add(figure("algo bw (GB/s)", "Algorithm (GB/s)"), [cluster](Row row) { return numberOrBlank(bandwidthOf(*cluster, *row).algorithm); });
-    table.add(figure("bus bw (GB/s)", "Bus (GB/s)"), [cluster](Row row) { return numberOrBlank(bandwidthOf(*cluster, *row).bus); });
+    table.add(figure("algo bw (GB/s)", "Algorithm (GB/s)"),
+              [cluster](Row row) { return numberOrBlank(bandwidthOf(*cluster, *row).algorithm); });
+    table.add(figure("bus bw (GB/s)", "Bus (GB/s)"),
+              [cluster](Row row) { return numberOrBlank(bandwidthOf(*cluster, *row).bus); });
     Table made = table.finish();
     addRankColumns(made, cluster, rows, timeColumns());
     addRankColumns(made, cluster, rows, std::array{RankColumn{"wait_time", Unit::Microseconds, waitOf}});
 
     CallTable<Row> further(cluster, rows, firstOf);
     further.addNodeSpan();
-    further.add({.name = "ranks_present", .unit = Unit::Count, .isDetail = true}, [](Row row) { return std::int64_t{row->memberCount}; });
-    further.add(microseconds("corrected skew in start time", "Corrected skew"), [](Row row) { return row->correctedStarts.length(); });
+    further.add({.name = "ranks_present", .unit = Unit::Count, .isDetail = true},
+                [](Row row) { return std::int64_t{row->memberCount}; });
+    further.add(microseconds("corrected skew in start time", "Corrected skew"),
+                [](Row row) { return row->correctedStarts.length(); });
     further.add({.name = "corrected earliest arrival rank", .unit = Unit::Count, .isDetail = true},
                 [cluster](Row row) { return cluster->ranks[earliestOf(*cluster, *row, true).rank].number; });
     append(made, further.finish());
-    addRankColumns(made, cluster, rows, std::array{RankColumn{"corrected_wait_time", Unit::Microseconds, correctedWaitOf}});
-    return {{"nccl_implicit_sync", std::move(made)}, "Matched collectives", [cluster, rows](std::size_t row) { return leadTo(cluster->shortestOf(*rows[row])); }};
+    addRankColumns(made, cluster, rows,
+                   std::array{RankColumn{"corrected_wait_time", Unit::Microseconds, correctedWaitOf}});
+    return {{"nccl_implicit_sync", std::move(made)}, "Matched collectives", [cluster, rows](std::size_t row) {
+                return leadTo(cluster->shortestOf(*rows[row]));
+            }};
 }
 
 RankSheet synchronisedSummary(const ClusterPtr& cluster, const std::vector<const Match*>& matches)
@@ -159,7 +173,9 @@ RankSheet synchronisedSummary(const ClusterPtr& cluster, const std::vector<const
         [](const Match& match) { return match.correctedStarts.length(); },
     };
     const std::vector<MatchGroup> groups = groupMatches(*cluster, matches, {Name, Type, InCount}, measures);
-    CallTable<MatchGroup> table(cluster, groups, [](const Cluster& all, const MatchGroup& row) -> const Call& { return all.firstOf(*row.first); });
+    CallTable<MatchGroup> table(cluster, groups, [](const Cluster& all, const MatchGroup& row) -> const Call& {
+        return all.firstOf(*row.first);
+    });
     table.addFields({Name, Type, InCount}, "Unknown");
     table.addFields({GroupName, GroupSize});
     table.add(figure("Full msg size (MB)", "Size (MiB)"),
@@ -175,8 +191,11 @@ RankSheet synchronisedSummary(const ClusterPtr& cluster, const std::vector<const
               [](const MatchGroup& row) { return static_cast<std::int64_t>(row.stats[Latency].count); });
     table.add({.name = "Total comm latency (ms)", .label = "Total", .unit = Unit::Milliseconds, .isCost = true},
               [](const MatchGroup& row) { return sumOf(row.stats[Latency]); });
-    addStats(table, microseconds("corrected skew in start time"), CorrectedSkew);
-    return {{"nccl_summary_implicit_sync", table.finish()}, "Collectives by kind and size",
+    addStats(table,
+             microseconds("corrected skew in start time", cluster->alignment.clocksDisagree ? "Corrected skew" : ""),
+             CorrectedSkew);
+    return {{"nccl_summary_implicit_sync", table.finish()},
+            "Collectives by kind and size",
             [cluster, groups](std::size_t row) { return leadTo(cluster->shortestOf(*groups[row].first)); }};
 }
 
@@ -189,27 +208,33 @@ RankSheet stragglerSheet(const ClusterPtr& cluster)
             rows.push_back(&rank);
         }
     }
-    std::ranges::stable_sort(rows, {}, [](Row rank) { return rank->recorded.totalNs * rank->waitScale; });
+    std::ranges::stable_sort(rows, {}, [&](Row rank) { return cluster->waitsOf(*rank).totalNs * rank->waitScale; });
     TableBuilder table(rows);
     const auto rounded = [](double value) { return std::nearbyint(value * 10) / 10; };
     const auto addWaits = [&](const std::string& prefix, const std::string& label, Waits Rank::* waits) {
-        table.add({.name = prefix + "total_wait_time_us", .label = label + " (µs)", .unit = Unit::Number, .isCost = true},
-                  [=](Row rank) { return rounded((rank->*waits).totalNs / kMicrosecond); });
+        table.add(
+            {.name = prefix + "total_wait_time_us", .label = label + " (µs)", .unit = Unit::Number, .isCost = true},
+            [=](Row rank) { return rounded((rank->*waits).totalNs / kMicrosecond); });
         table.add(figure(prefix + "mean_wait_time_us"), [=](Row rank) {
             return rounded((rank->*waits).totalNs / kMicrosecond / static_cast<double>(rank->synchronisedCount));
         });
-        table.add({.name = prefix + "times_arrived_last", .label = prefix.empty() ? "Came last" : "Corrected last", .unit = Unit::Count},
+        table.add({.name = prefix + "times_arrived_last",
+                   .label = prefix.empty() ? "Came last" : "Corrected last",
+                   .unit = Unit::Count},
                   [=](Row rank) { return (rank->*waits).lastCount; });
-        table.add({.name = prefix + "times_arrived_first", .unit = Unit::Count, .isDetail = true}, [=](Row rank) { return (rank->*waits).firstCount; });
+        table.add({.name = prefix + "times_arrived_first", .unit = Unit::Count, .isDetail = true},
+                  [=](Row rank) { return (rank->*waits).firstCount; });
     };
     const auto count = static_cast<std::int64_t>(cluster->synchronisedCount);
     table.add({.name = "rank", .label = "Rank", .unit = Unit::Count}, &Rank::number);
     addWaits("", "Wait", &Rank::recorded);
-    table.add(figure("pct_arrived_last"), [=](Row rank) { return rounded(percentOf(rank->recorded.lastCount, count)); });
+    table.add(figure("pct_arrived_last"),
+              [=](Row rank) { return rounded(percentOf(rank->recorded.lastCount, count)); });
     table.add({.name = "num_collectives", .unit = Unit::Count, .isDetail = true}, [count](Row) { return count; });
     table.add(figure("total_nccl_dur_us", "In collectives (µs)"), [=](Row rank) {
         double totalNs = 0;
-        std::ranges::for_each(cluster->callsOf(*rank), [&](const Call& call) { totalNs += static_cast<double>(call.durationNs); });
+        std::ranges::for_each(cluster->callsOf(*rank),
+                              [&](const Call& call) { totalNs += static_cast<double>(call.durationNs); });
         return rounded(totalNs / kMicrosecond);
     });
     addNode(table, *cluster, &Rank::number);
@@ -217,7 +242,9 @@ RankSheet stragglerSheet(const ClusterPtr& cluster)
     addWaits("corrected_", "Corrected wait", &Rank::corrected);
     table.add({.name = "is_straggler", .isDetail = true},
               [cluster](Row rank) { return cluster->straggler && rank == &cluster->ranks[*cluster->straggler]; });
-    return {{"straggler_summary", table.finish()}, "Waits by rank", [cluster, rows](std::size_t row) { return RankEvent{static_cast<std::size_t>(rows[row] - cluster->ranks.data())}; }};
+    return {{"straggler_summary", table.finish()}, "Waits by rank", [cluster, rows](std::size_t row) {
+                return RankEvent{static_cast<std::size_t>(rows[row] - cluster->ranks.data())};
+            }};
 }
 
 Table aboutTable(const Study& study)
@@ -227,7 +254,8 @@ Table aboutTable(const Study& study)
     std::vector<Entry> entries{{"verdict", std::string(trimmed(verdict.headline + " " + verdict.explanation))},
                                {"clocks", describeClocks(*study.cluster)}};
     if (!hasRoomForRanks(*study.cluster, study.cluster->synchronisedCount)) {
-        entries.emplace_back("note", "There are too many ranks and collectives for columns by rank. nccl_long has the same figures.");
+        entries.emplace_back(
+            "note", "There are too many ranks and collectives for columns by rank. nccl_long has the same figures.");
     }
     for (const Diagnostic& problem : study.problems) {
         const std::string file = std::filesystem::path(problem.file).filename();
@@ -235,7 +263,8 @@ Table aboutTable(const Study& study)
     }
     TableBuilder table(std::move(entries));
     table.add({"key"}, [](const Entry& entry) { return std::string_view(entry.first); });
-    table.add({.name = "value", .isTitle = true, .isProse = true}, [](const Entry& entry) { return std::string_view(entry.second); });
+    table.add({.name = "value", .isTitle = true, .isProse = true},
+              [](const Entry& entry) { return std::string_view(entry.second); });
     return table.finish();
 }
 
@@ -248,7 +277,11 @@ Table breakdownTable(const ClusterPtr& cluster)
     std::ranges::transform(cluster->ranks, std::back_inserter(rows), [](const Rank& rank) { return &rank; });
     TableBuilder table(std::move(rows));
     const auto addTime = [&](std::string name, std::string label, Nanoseconds Breakdown::* part) {
-        table.add({.name = std::move(name), .label = std::move(label), .unit = Unit::Milliseconds, .isCost = part != &Breakdown::totalNs, .blankMeans = "It has no GPU work"},
+        table.add({.name = std::move(name),
+                   .label = std::move(label),
+                   .unit = Unit::Milliseconds,
+                   .isCost = part != &Breakdown::totalNs,
+                   .blankMeans = "It has no GPU work"},
                   [part](Row rank) { return rank->profile.empty() ? Cell() : Cell(rank->facts.time.*part); });
     };
     table.add({.name = "rank", .label = "Rank", .unit = Unit::Count}, &Rank::number);
@@ -261,21 +294,29 @@ Table breakdownTable(const ClusterPtr& cluster)
               [](Row rank) { return std::int64_t{rank->callCount}; });
     table.add(offsetHeading(), [](Row rank) { return offsetOf(*rank); });
     table.add({.name = "is_damaged", .isDetail = true}, [](Row rank) { return rank->facts.damage != Damage::None; });
-    table.add({.name = "host", .label = "Host", .isDetail = true, .blankMeans = kUnrecorded}, [](Row rank) { return textOrBlank(rank->host); });
-    table.add({.name = "file", .label = "File", .isTitle = true}, [cluster](Row rank) { return rank->file.filename().string(); });
+    table.add({.name = "host", .label = "Host", .isDetail = true, .blankMeans = kUnrecorded},
+              [](Row rank) { return textOrBlank(rank->host); });
+    table.add({.name = "file", .label = "File", .isTitle = true},
+              [cluster](Row rank) { return rank->file.filename().string(); });
     return table.finish();
 }
 
 std::vector<RankSheet> sheetsOf(const Study& study)
 {
     const ClusterPtr& cluster = study.cluster;
-    const std::vector<const Match*> synchronised = matchesWhere(*cluster, [](const Match& match) { return match.synchronises(); });
+    const std::vector<const Match*> synchronised =
+        matchesWhere(*cluster, [](const Match& match) { return match.synchronises(); });
     std::vector<RankSheet> sheets{synchronisedSummary(cluster, synchronised), synchronisedSheet(cluster, synchronised),
                                   stragglerSheet(cluster)};
     const Table activity = tableOf(study.lateness.value_or(Lateness()));
-    sheets.push_back({{"straggler_activity", activity}, "What the straggler did",
-                      [activity, rank = cluster->straggler.value_or(0)](std::size_t row) { return RankEvent{rank, activity.slice(row)}; }});
-    sheets.push_back({{"rank_breakdown", breakdownTable(cluster)}, "GPU time by rank", [](std::size_t row) { return RankEvent{row}; }});
+    sheets.push_back({{"straggler_activity", activity},
+                      "What the straggler did",
+                      [activity, rank = cluster->straggler.value_or(0)](std::size_t row) {
+                          return RankEvent{rank, activity.slice(row)};
+                      }});
+    sheets.push_back({{"rank_breakdown", breakdownTable(cluster)}, "GPU time by rank", [](std::size_t row) {
+                          return RankEvent{row};
+                      }});
     std::ranges::move(allToAllSheets(cluster), std::back_inserter(sheets));
     sheets.push_back(totalsSheet(cluster));
     sheets.push_back(callsSheet(cluster));
@@ -293,9 +334,10 @@ Result<std::vector<std::filesystem::path>> writeSheets(const Cluster& cluster, s
         const std::filesystem::path file = folder / (sheet.name + ".csv");
         // A trace that happens to have the name of a sheet must stay. An earlier run's sheet is no rank.
         std::error_code error;
-        const bool isTaken = std::filesystem::exists(file, error) && std::ranges::any_of(cluster.ranks, [&](const Rank& rank) {
-            return std::filesystem::equivalent(rank.file, file, error);
-        });
+        const bool isTaken =
+            std::filesystem::exists(file, error) && std::ranges::any_of(cluster.ranks, [&](const Rank& rank) {
+                return std::filesystem::equivalent(rank.file, file, error);
+            });
         if (outcome && sheet.table.rowCount > 0) {
             outcome = saveExport(files.emplace_back(file), toCsv(sheet.table), std::vector(isTaken ? 1 : 0, file));
         } else if (outcome && !isTaken && (std::filesystem::remove(file, error), error)) {

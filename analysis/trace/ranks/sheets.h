@@ -32,7 +32,9 @@ struct RankSheet {
 [[nodiscard]] std::vector<RankSheet> allToAllSheets(const ClusterPtr& cluster);
 
 /// A CSV file for each sheet that has rows. Those of an earlier run are replaced or removed, and no trace is.
-[[nodiscard]] Result<std::vector<std::filesystem::path>> writeSheets(const Cluster& cluster, std::span<const RankSheet> sheets, const std::filesystem::path& folder,
+[[nodiscard]] Result<std::vector<std::filesystem::path>> writeSheets(const Cluster& cluster,
+                                                                     std::span<const RankSheet> sheets,
+                                                                     const std::filesystem::path& folder,
                                                                      const Progress& progress = {});
 
 } // namespace assay::trace::ranks

@@ -29,7 +29,8 @@ std::pair<std::string, fs::path> orderOf(const fs::path& path)
     std::string key;
     for (std::size_t at = 0; at < text.size();) {
         const std::size_t length = std::min(text.find_first_not_of("0123456789", at), text.size()) - at;
-        key.append(length > 0 ? kDigits - std::min(length, kDigits) : 0, '0').append(text, at, std::max<std::size_t>(length, 1));
+        key.append(length > 0 ? kDigits - std::min(length, kDigits) : 0, '0')
+            .append(text, at, std::max<std::size_t>(length, 1));
         at += std::max<std::size_t>(length, 1);
     }
     return {key, path};
@@ -37,8 +38,9 @@ std::pair<std::string, fs::path> orderOf(const fs::path& path)
 
 bool isNamedLikeTrace(const fs::path& file)
 {
-    constexpr auto kEndings = std::to_array<std::string_view>(
-        {".json", ".gz", ".zst", ".pb", ".pftrace", "-trace", ".sqlite", ".db", ".nsys-rep", ".qdrep", "kernel_trace.csv"});
+    constexpr auto kEndings =
+        std::to_array<std::string_view>({".json", ".gz", ".zst", ".pb", ".pftrace", "-trace", ".sqlite", ".db",
+                                         ".nsys-rep", ".qdrep", "kernel_trace.csv"});
     const std::string name = lowerCased(file.filename().string());
     return std::ranges::any_of(kEndings, [&](std::string_view ending) { return name.ends_with(ending); });
 }
@@ -71,7 +73,8 @@ std::vector<fs::path> tracesIn(const fs::path& folder)
         keyed.push_back(orderOf(file));
         std::ranges::copy(csvFilesBeside(file), std::inserter(parts, parts.end()));
         if (file.extension() == ".sqlite" || file.extension() == ".db") {
-            parts.insert({fs::path(file).replace_extension(".nsys-rep"), file.string() + "-wal", file.string() + "-shm"});
+            parts.insert(
+                {fs::path(file).replace_extension(".nsys-rep"), file.string() + "-wal", file.string() + "-shm"});
         }
     }
     std::ranges::sort(keyed);
@@ -152,7 +155,8 @@ bool seemsToHoldRanks(const fs::path& folder)
     return isFolder(folder) && std::ranges::count_if(filesBelow(folder, 1), isNamedLikeTrace) > 1;
 }
 
-Result<Summaries> summariseFiles(std::span<const fs::path> files, const std::optional<Cache>& cache, const Progress& progress)
+Result<Summaries> summariseFiles(std::span<const fs::path> files, const std::optional<Cache>& cache,
+                                 const Progress& progress)
 {
     const std::size_t workerCount = filesAtOnce(files);
     const int coresEach = tbb::this_task_arena::max_concurrency() / static_cast<int>(workerCount);
@@ -201,7 +205,8 @@ Result<> ensureUnchanged(const Rank& rank)
     // Another machine may know the same file by another path.
     const auto stampOf = [](std::string_view identity) { return identity.substr(identity.rfind('\n') + 1); };
     const auto identityOf = [](const std::unique_ptr<InputFile>& file) { return file->identity().value_or(""); };
-    if (rank.identity.empty() || stampOf(InputFile::open(rank.file, {}).map(identityOf).value_or("")) != stampOf(rank.identity)) {
+    if (rank.identity.empty() ||
+        stampOf(InputFile::open(rank.file, {}).map(identityOf).value_or("")) != stampOf(rank.identity)) {
         return failure("changed", rank.file, "The file has changed since it was read, or was a pipe. Read it again.");
     }
     return {};
@@ -209,7 +214,9 @@ Result<> ensureUnchanged(const Rank& rank)
 
 Result<AnalysisPtr> reopen(const Rank& rank, const std::optional<Cache>& cache, const Progress& progress)
 {
-    return ensureUnchanged(rank).and_then([&] { return openTrace(rank.file, cache, progress); }).map([](const OpenedTrace& opened) { return opened.analysis; });
+    return ensureUnchanged(rank)
+        .and_then([&] { return openTrace(rank.file, cache, progress); })
+        .map([](const OpenedTrace& opened) { return opened.analysis; });
 }
 
 } // namespace assay::trace::ranks

@@ -20,7 +20,8 @@ struct Summaries {
 [[nodiscard]] Result<Summaries> summariseFiles(std::span<const std::filesystem::path> files,
                                                const std::optional<Cache>& cache, const Progress& progress = {});
 
-using Summariser = std::function<Result<Summaries>(std::span<const std::filesystem::path>, const std::optional<Cache>&, const Progress&)>;
+using Summariser = std::function<Result<Summaries>(std::span<const std::filesystem::path>, const std::optional<Cache>&,
+                                                   const Progress&)>;
 
 struct Study {
     ClusterPtr cluster;
@@ -31,7 +32,7 @@ struct Study {
 /// All the steps. A path is a trace, or a folder of them.
 [[nodiscard]] Result<Study> studyRanks(std::span<const std::filesystem::path> paths,
                                        std::optional<std::int64_t> gpusPerNode, const std::optional<Cache>& cache,
-const Progress& progress = {}, const Summariser& summarise = summariseFiles);
+                                       const Progress& progress = {}, const Summariser& summarise = summariseFiles);
 
 /// Fails if the file is no longer the one that was summarised.
 [[nodiscard]] Result<> ensureUnchanged(const Rank& rank);

@@ -22,7 +22,8 @@ Column<Shares> profileOf(const Device& device)
 {
     const Interval window = device.windows.all;
     const auto edgeNs = [&](std::size_t slot) {
-        return window.startNs + static_cast<Nanoseconds>(static_cast<long double>(window.length()) * slot / kProfileSlots);
+        return window.startNs +
+               static_cast<Nanoseconds>(static_cast<long double>(window.length()) * slot / kProfileSlots);
     };
     Column<Shares> profile;
     for (std::size_t slot = 0; slot < kProfileSlots; ++slot) {

@@ -6,7 +6,8 @@ namespace assay::trace {
 
 using enum CollectiveField;
 
-void addCollectiveTotals(std::int64_t rank, std::span<const TimedCollective> calls, std::vector<CollectiveTotal>& totals)
+void addCollectiveTotals(std::int64_t rank, std::span<const TimedCollective> calls,
+                         std::vector<CollectiveTotal>& totals)
 {
     const Partition groups(calls.size(), [&](std::size_t at, GroupKey& key) { key.add(calls[at].call.signature); });
     std::vector<double> durationsNs;
@@ -26,7 +27,8 @@ void addCollectiveTotals(std::int64_t rank, std::span<const TimedCollective> cal
 bool isOneGroup(const CollectiveSignatures& ofOneRank)
 {
     return std::ranges::all_of(std::views::iota(std::size_t{0}, ofOneRank.fields.size()), [&](std::size_t signature) {
-        return ofOneRank.text(signature, GroupName).empty() && ofOneRank.text(signature, Stream) == ofOneRank.text(0, Stream);
+        return ofOneRank.text(signature, GroupName).empty() &&
+               ofOneRank.text(signature, Stream) == ofOneRank.text(0, Stream);
     });
 }
 
@@ -41,11 +43,13 @@ Heading headingOf(CollectiveField field)
 }
 
 TableBuilder<CollectiveTotal> tabulateTotals(std::vector<CollectiveTotal> totals,
-                                             const std::shared_ptr<const CollectiveSignatures>& signatures, bool isOneGroup)
+                                             const std::shared_ptr<const CollectiveSignatures>& signatures,
+                                             bool isOneGroup)
 {
     using Row = CollectiveTotal;
     std::ranges::stable_sort(totals, std::greater(), &Row::totalNs);
-    const bool hasOneRank = totals.empty() || std::ranges::count(totals, totals[0].rank, &Row::rank) == std::ssize(totals);
+    const bool hasOneRank =
+        totals.empty() || std::ranges::count(totals, totals[0].rank, &Row::rank) == std::ssize(totals);
     TableBuilder table(std::move(totals));
     table.add({.name = "rank", .unit = Unit::Count, .isDetail = hasOneRank}, &Row::rank);
     for (std::size_t index = 0; index < kCollectiveFieldCount; ++index) {
@@ -78,7 +82,8 @@ TableBuilder<CollectiveTotal> tabulateTotals(std::vector<CollectiveTotal> totals
 
 Table collectivesTable(const AnalysisPtr& analysis, const Scope& scope)
 {
-    CollectiveCalls found = findCollectiveCalls(*analysis, [&](EventId event) { return scope.includes(*analysis, event); });
+    CollectiveCalls found =
+        findCollectiveCalls(*analysis, [&](EventId event) { return scope.includes(*analysis, event); });
     std::vector<TimedCollective> timed;
     for (const CollectiveCall call : found.calls) {
         timed.push_back({call, analysis->trace->events.durationNs[call.event]});

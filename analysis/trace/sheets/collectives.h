@@ -23,7 +23,8 @@ struct TimedCollective {
     Nanoseconds durationNs = 0;
 };
 
-void addCollectiveTotals(std::int64_t rank, std::span<const TimedCollective> calls, std::vector<CollectiveTotal>& totals);
+void addCollectiveTotals(std::int64_t rank, std::span<const TimedCollective> calls,
+                         std::vector<CollectiveTotal>& totals);
 
 /// What a group without a name is called. Older traces name none; if one stream carries all the collectives of each
 /// rank, they are taken for one group.
@@ -36,9 +37,9 @@ void addCollectiveTotals(std::int64_t rank, std::span<const TimedCollective> cal
 [[nodiscard]] Heading headingOf(CollectiveField field);
 
 /// Sorts the totals. Further columns can be added.
-[[nodiscard]] TableBuilder<CollectiveTotal> tabulateTotals(std::vector<CollectiveTotal> totals,
-                                                           const std::shared_ptr<const CollectiveSignatures>& signatures,
-                                                           bool isOneGroup);
+[[nodiscard]] TableBuilder<CollectiveTotal>
+tabulateTotals(std::vector<CollectiveTotal> totals, const std::shared_ptr<const CollectiveSignatures>& signatures,
+               bool isOneGroup);
 
 [[nodiscard]] Table collectivesTable(const AnalysisPtr& analysis, const Scope& scope);
 

@@ -104,8 +104,9 @@ CallStack stackOf(const OpScope& source, const CallGroup& group)
 
 void addHostColumns(CallColumns& columns)
 {
-    columns.add({.name = "total_duration_us", .unit = Unit::Microseconds},
-                [](const OpScope&, const CallGroup& group) { return group.host.count > 0 ? Cell(group.hostNs) : Cell(); });
+    columns.add({.name = "total_duration_us", .unit = Unit::Microseconds}, [](const OpScope&, const CallGroup& group) {
+        return group.host.count > 0 ? Cell(group.hostNs) : Cell();
+    });
     for (const auto& [name, stat] : {std::pair("mean_duration_us", Stat::Mean), {"std_duration_us", Stat::Std}}) {
         columns.add({.name = name, .unit = Unit::Microseconds},
                     [which = stat](const OpScope&, const CallGroup& group) { return statOf(group.host, which); });

@@ -29,7 +29,8 @@ std::string_view categoryOf(const TraceAnalysis& analysis, EventId kernel)
         return "COMM";
     }
     const std::string name = lowerCased(analysis.trace->events.nameOf(kernel));
-    const auto* found = std::ranges::find_if(kCategories, [&](const auto& entry) { return contains(name, entry.first); });
+    const auto* found =
+        std::ranges::find_if(kCategories, [&](const auto& entry) { return contains(name, entry.first); });
     return found == kCategories.end() ? "Other" : found->second;
 }
 

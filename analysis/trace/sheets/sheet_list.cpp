@@ -116,8 +116,9 @@ void addOperatorSheets(std::vector<SheetKind>& kinds, const Catalog& catalog)
     kinds.push_back(ofTrace(std::string(kByCategory), kernelsByCategory));
     kinds.back().isInReport = false;
     kinds.push_back({"short_kernels_summary", Needs::Operators, [](const SheetSource& source) {
-                         return hasRocprofLayout(source) ? shortKernelsByName(source.analysis, source.scope, source.shortKernelNs)
-                                                         : shortKernelsSummary(source.operators, source.shortKernelNs);
+                         return hasRocprofLayout(source)
+                                    ? shortKernelsByName(source.analysis, source.scope, source.shortKernelNs)
+                                    : shortKernelsSummary(source.operators, source.shortKernelNs);
                      }});
     kinds.push_back({"short_kernel_histogram", Needs::Operators, [](const SheetSource& source) {
                          return shortKernelHistogram(source.operators, source.shortKernelNs);
@@ -182,7 +183,7 @@ std::vector<SheetKind> reportKinds(const Operators& operators, bool withComparis
     std::vector<SheetKind> kinds = sheetKinds(*operators.catalog);
     std::erase_if(kinds, [&](const SheetKind& kind) {
         const bool isWanted = kind.isInReport || (kind.name == "modules" && operators.tree.hasFrames) ||
- (kind.name == kByCategory && operators.analysis().trace->format == Format::RocprofJson);
+                              (kind.name == kByCategory && operators.analysis().trace->format == Format::RocprofJson);
         return !isWanted || unused.contains(kind.name) || (kind.needs == Needs::Comparison && !withComparison);
     });
     return kinds;

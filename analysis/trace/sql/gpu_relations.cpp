@@ -18,7 +18,9 @@ std::vector<Attribute> through(const EventOfRow& eventOf, std::vector<Attribute>
         } else if (attribute.code) {
             attribute.code = [rowOf, of = attribute.code](std::uint32_t row) { return of(rowOf(row)); };
         } else {
-            attribute.cell = [rowOf, of = attribute.cell](std::uint32_t row, std::uint32_t part) { return of(rowOf(row), part); };
+            attribute.cell = [rowOf, of = attribute.cell](std::uint32_t row, std::uint32_t part) {
+                return of(rowOf(row), part);
+            };
         }
         attribute.isRowNumber = false;
         attribute.data = nullptr;
@@ -30,7 +32,9 @@ std::vector<Attribute> kernelAttributes(const TraceAnalysis& analysis)
 {
     const Trace& trace = *analysis.trace;
     const StringList& texts = trace.events.strings;
-    const auto operatorOf = [&analysis, &trace](std::uint32_t row) { return analysis.tree.operatorAbove(trace, idAt<EventId>(row)); };
+    const auto operatorOf = [&analysis, &trace](std::uint32_t row) {
+        return analysis.tree.operatorAbove(trace, idAt<EventId>(row));
+    };
     const auto operatorName = [&trace, operatorOf](std::uint32_t row) {
         const EventId op = operatorOf(row);
         return op == EventId::None ? StringId::None : trace.events.name[op];
@@ -38,12 +42,18 @@ std::vector<Attribute> kernelAttributes(const TraceAnalysis& analysis)
     std::vector<Attribute> attributes = sliceAttributes(trace);
     attributes.insert(
         attributes.end(),
-        {computed("short_name", "TEXT", [&trace](std::uint32_t row) { return shortKernelName(trace.events.nameOf(idAt<EventId>(row))); }),
+        {computed("short_name", "TEXT",
+                  [&trace](std::uint32_t row) { return shortKernelName(trace.events.nameOf(idAt<EventId>(row))); }),
          coded("device", texts, [&trace](std::uint32_t row) { return trace.trackOf(idAt<EventId>(row)).pid; }),
          coded("stream", texts, [&trace](std::uint32_t row) { return trace.trackOf(idAt<EventId>(row)).label; }),
-         {"is_collective", [&analysis](std::uint32_t row) { return analysis.isCollective(idAt<EventId>(row)) ? 1 : 0; }},
-         {.name = "launch_id", .integer = [&analysis](std::uint32_t row) { return idOrNull(analysis.tree.parent[idAt<EventId>(row)]); }, .isEvent = true},
-         {.name = "operator_id", .integer = [operatorOf](std::uint32_t row) { return idOrNull(operatorOf(row)); }, .isEvent = true},
+         {"is_collective",
+          [&analysis](std::uint32_t row) { return analysis.isCollective(idAt<EventId>(row)) ? 1 : 0; }},
+         {.name = "launch_id",
+          .integer = [&analysis](std::uint32_t row) { return idOrNull(analysis.tree.parent[idAt<EventId>(row)]); },
+          .isEvent = true},
+         {.name = "operator_id",
+          .integer = [operatorOf](std::uint32_t row) { return idOrNull(operatorOf(row)); },
+          .isEvent = true},
          coded("operator", texts, operatorName)});
     return attributes;
 }
@@ -63,8 +73,10 @@ Relation collectives(const TraceAnalysis& analysis)
     using enum CollectiveField;
     const auto found = std::make_shared<CollectiveCalls>();
     Relation relation{.names = {"collectives", "collective"},
-                      .attributes = through([found](std::uint32_t row) { return found->calls[row].event; }, kernelAttributes(analysis)),
-                      .prepare = [found, &analysis](const Progress&) { return (*found = findCollectiveCalls(analysis)).calls.size(); },
+                      .attributes = through([found](std::uint32_t row) { return found->calls[row].event; },
+                                            kernelAttributes(analysis)),
+                      .prepare = [found, &analysis](
+                                     const Progress&) { return (*found = findCollectiveCalls(analysis)).calls.size(); },
                       .roughRowCount = analysis.totals.kernelCount / 16};
     std::erase_if(relation.attributes, [](const Attribute& attribute) { return attribute.name == "is_collective"; });
     for (const auto& [name, type, field] : {std::tuple("collective", "TEXT", Name),
@@ -99,20 +111,24 @@ Relation operators(const AnalysisPtr& analysis, const CatalogPtr& catalog, const
     const auto categoryOf = [all](std::uint32_t row) {
         const Operators& own = **all;
         const auto node = idAt<NodeId>(row);
-        return std::string(own.catalog->categoryOf(own.tree.nameOf(node), own.tree.names[own.firstDirectKernelOf(node)]));
+        return std::string(
+            own.catalog->categoryOf(own.tree.nameOf(node), own.tree.names[own.firstDirectKernelOf(node)]));
     };
     Relation relation{.names = {"operators", "operator"},
                       .attributes = through(eventOf, sliceAttributes(*analysis->trace)),
                       .exists = [all](std::uint32_t row) { return (*all)->tree.isOperator(idAt<NodeId>(row)); },
                       .roughRowCount = analysis->trace->events.size() / 2};
     relation.prepare = [all, analysis, catalog](const Progress& progress) {
-        return analyseOperators(analysis, catalog, {}, {}, progress).map([&](const OperatorsPtr& made) { return (*all = made)->tree.size(); });
+        return analyseOperators(analysis, catalog, {}, {}, progress).map([&](const OperatorsPtr& made) {
+            return (*all = made)->tree.size();
+        });
     };
-    relation.attributes.insert(relation.attributes.end(),
-                               {{.name = "parent_id", .integer = parentOf, .isEvent = true},
-                                computed("op_category", "TEXT", categoryOf),
-                                {"gpu_count", [workOf](std::uint32_t row) { return std::ssize(workOf(row)); }},
-                                {"gpu_dur", [all, workOf](std::uint32_t row) { return (*all)->tree.busyNs(workOf(row)); }}});
+    relation.attributes.insert(
+        relation.attributes.end(),
+        {{.name = "parent_id", .integer = parentOf, .isEvent = true},
+         computed("op_category", "TEXT", categoryOf),
+         {"gpu_count", [workOf](std::uint32_t row) { return std::ssize(workOf(row)); }},
+         {"gpu_dur", [all, workOf](std::uint32_t row) { return (*all)->tree.busyNs(workOf(row)); }}});
     for (const auto& [name, figure] : {std::pair("flops", &Estimate::flops), {"bytes", &Estimate::bytes}}) {
         relation.attributes.push_back(computed(name, "REAL", [all, member = figure](std::uint32_t row) {
             const EstimateId id = (*all)->estimates.of(idAt<NodeId>(row));
@@ -132,7 +148,8 @@ Relation operators(const AnalysisPtr& analysis, const CatalogPtr& catalog, const
 
 } // namespace
 
-std::vector<Relation> gpuRelations(const AnalysisPtr& analysis, const CatalogPtr& catalog, const ArgumentSourcePtr& source)
+std::vector<Relation> gpuRelations(const AnalysisPtr& analysis, const CatalogPtr& catalog,
+                                   const ArgumentSourcePtr& source)
 {
     return {kernels(*analysis), operators(analysis, catalog, source), collectives(*analysis)};
 }

@@ -56,16 +56,19 @@ Relation slices(const TraceAnalysis& analysis)
         return (*depths)[idAt<EventId>(row)];
     };
     relation.attributes.push_back({"depth", depthOf});
-    relation.attributes.push_back({.name = "parent_id",
-                                   .integer = [&tracks](std::uint32_t row) { return idOrNull(tracks.parents[idAt<EventId>(row)]); },
-                                   .isEvent = true});
+    relation.attributes.push_back(
+        {.name = "parent_id",
+         .integer = [&tracks](std::uint32_t row) { return idOrNull(tracks.parents[idAt<EventId>(row)]); },
+         .isEvent = true});
     return relation;
 }
 
 Relation arguments(const Trace& trace, const ArgumentSourcePtr& source)
 {
     const auto add = [source](std::string name, std::string_view type, Cell (*valueOf)(const Argument&)) {
-        const auto cell = [source, valueOf](std::uint32_t row, std::uint32_t part) { return valueOf(source->of(idAt<EventId>(row))[part]); };
+        const auto cell = [source, valueOf](std::uint32_t row, std::uint32_t part) {
+            return valueOf(source->of(idAt<EventId>(row))[part]);
+        };
         return Attribute{.name = std::move(name), .cell = cell, .type = type};
     };
     static const auto kTypeOf = [](const Argument& argument) -> std::string_view {
@@ -77,11 +80,16 @@ Relation arguments(const Trace& trace, const ArgumentSourcePtr& source)
         {"args"}, trace.events.size(),
         {argumentSet(rowNumber("", true)), add("flat_key", "TEXT", keyOf), add("key", "TEXT", keyOf),
          add("int_value", "INTEGER",
-             [](const Argument& each) { return kTypeOf(each) == "int" || kTypeOf(each) == "bool" ? cellOfJson(each.json) : Cell(); }),
-         add("string_value", "TEXT", [](const Argument& each) { return kTypeOf(each) == "string" ? cellOfJson(each.json) : Cell(); }),
-         add("real_value", "REAL", [](const Argument& each) { return kTypeOf(each) == "real" ? cellOfJson(each.json) : Cell(); }),
+             [](const Argument& each) {
+                 return kTypeOf(each) == "int" || kTypeOf(each) == "bool" ? cellOfJson(each.json) : Cell();
+             }),
+         add("string_value", "TEXT",
+             [](const Argument& each) { return kTypeOf(each) == "string" ? cellOfJson(each.json) : Cell(); }),
+         add("real_value", "REAL",
+             [](const Argument& each) { return kTypeOf(each) == "real" ? cellOfJson(each.json) : Cell(); }),
          add("value_type", "TEXT", [](const Argument& each) { return Cell(kTypeOf(each)); }),
-         add("display_value", "TEXT", [](const Argument& each) { return each.json == "null" ? Cell() : Cell(textOf(each.json)); })});
+         add("display_value", "TEXT",
+             [](const Argument& each) { return each.json == "null" ? Cell() : Cell(textOf(each.json)); })});
     relation.partCount = [&trace, source](std::uint32_t row) {
         return isDrawn(trace, row) ? static_cast<std::uint32_t>(source->of(idAt<EventId>(row)).size()) : 0;
     };
@@ -114,29 +122,38 @@ void addThreads(const TraceAnalysis& analysis, std::vector<Relation>& relations)
     const auto threadAt = [&trace](std::uint32_t row) { return trace.threads[idAt<ThreadId>(row)]; };
     relations.push_back(relationOf(
         {"thread"}, trace.threads.size(),
-        {rowNumber("id"), rowNumber("utid"),
-         computed("tid", "INTEGER", [&trace, threadAt](std::uint32_t row) { return labelOf(trace.text(threadAt(row).tid)); }),
-         computed("name", "TEXT", [&metadata](std::uint32_t row) { return textOrBlank(metadata.namingOf(idAt<ThreadId>(row)).name); }),
+        {rowNumber("id"),
+         rowNumber("utid"),
+         computed("tid", "INTEGER",
+                  [&trace, threadAt](std::uint32_t row) { return labelOf(trace.text(threadAt(row).tid)); }),
+         computed("name", "TEXT",
+                  [&metadata](std::uint32_t row) { return textOrBlank(metadata.namingOf(idAt<ThreadId>(row)).name); }),
          {"upid", [processes, threadAt](std::uint32_t row) { return processes->upids.at(threadAt(row).pid); }}}));
     relations.push_back(relationOf(
         {"process"}, processes->pids.size(),
         {rowNumber("id"), rowNumber("upid"),
-         computed("pid", "INTEGER", [&trace, processes](std::uint32_t row) { return labelOf(trace.text(processes->pids[row])); }),
-         computed("name", "TEXT",
-                  [&metadata, processes](std::uint32_t row) { return textOrBlank(metadata.namingOf(processes->pids[row]).name); })}));
+         computed("pid", "INTEGER",
+                  [&trace, processes](std::uint32_t row) { return labelOf(trace.text(processes->pids[row])); }),
+         computed("name", "TEXT", [&metadata, processes](std::uint32_t row) {
+             return textOrBlank(metadata.namingOf(processes->pids[row]).name);
+         })}));
 }
 
 void addTracks(const TraceAnalysis& analysis, std::vector<Relation>& relations)
 {
     const Trace& trace = *analysis.trace;
     const std::vector<Track>& tracks = analysis.tracks->tracks;
-    const std::vector common{rowNumber("id"), computed("name", "TEXT", [&tracks](std::uint32_t row) { return tracks[row].name; })};
+    const std::vector common{rowNumber("id"),
+                             computed("name", "TEXT", [&tracks](std::uint32_t row) { return tracks[row].name; })};
     relations.push_back(relationOf({"track"}, tracks.size(), common));
     relations.back().exists = [&tracks](std::uint32_t row) { return tracks[row].busy.empty(); };
 
     relations.push_back(relationOf({"thread_track"}, trace.tracks.size(), common));
-    relations.back().attributes.push_back({"utid", [&trace](std::uint32_t row) { return idOrNull(trace.tracks[idAt<TrackId>(row)].thread); }});
-    relations.back().exists = [&trace](std::uint32_t row) { return trace.tracks[idAt<TrackId>(row)].role != TrackRole::Async; };
+    relations.back().attributes.push_back(
+        {"utid", [&trace](std::uint32_t row) { return idOrNull(trace.tracks[idAt<TrackId>(row)].thread); }});
+    relations.back().exists = [&trace](std::uint32_t row) {
+        return trace.tracks[idAt<TrackId>(row)].role != TrackRole::Async;
+    };
 
     relations.push_back(relationOf({"counter_track"}, tracks.size(), common));
     relations.back().exists = [&tracks](std::uint32_t row) { return tracks[row].counter.has_value(); };
@@ -150,9 +167,12 @@ Relation counters(const Tracks& tracks)
     };
     Relation relation = relationOf(
         {"counter"}, tracks.tracks.size(),
-        {{.name = "ts", .cell = [samplesOf](std::uint32_t row, std::uint32_t part) { return Cell(samplesOf(row)[part].timeNs); }},
+        {{.name = "ts",
+          .cell = [samplesOf](std::uint32_t row, std::uint32_t part) { return Cell(samplesOf(row)[part].timeNs); }},
          rowNumber("track_id"),
-         {.name = "value", .cell = [samplesOf](std::uint32_t row, std::uint32_t part) { return Cell(samplesOf(row)[part].value); }, .type = "REAL"}});
+         {.name = "value",
+          .cell = [samplesOf](std::uint32_t row, std::uint32_t part) { return Cell(samplesOf(row)[part].value); },
+          .type = "REAL"}});
     relation.partCount = [samplesOf](std::uint32_t row) { return static_cast<std::uint32_t>(samplesOf(row).size()); };
     return relation;
 }
@@ -162,11 +182,15 @@ Relation flows(const TraceAnalysis& analysis)
 {
     const Trace& trace = *analysis.trace;
     const auto workAt = [&trace](std::uint32_t row) { return trace.gpuEvents[row].event; };
-    const auto launchAt = [&analysis, workAt](std::uint32_t row) { return idOrNull(analysis.tree.parent[workAt(row)]); };
+    const auto launchAt = [&analysis, workAt](std::uint32_t row) {
+        return idOrNull(analysis.tree.parent[workAt(row)]);
+    };
     Relation relation = relationOf({"flow"}, trace.gpuEvents.size(),
                                    {rowNumber("id"),
                                     {.name = "slice_out", .integer = launchAt, .isEvent = true},
-                                    {.name = "slice_in", .integer = [workAt](std::uint32_t row) { return idOrNull(workAt(row)); }, .isEvent = true}});
+                                    {.name = "slice_in",
+                                     .integer = [workAt](std::uint32_t row) { return idOrNull(workAt(row)); },
+                                     .isEvent = true}});
     relation.exists = [launchAt](std::uint32_t row) { return launchAt(row).has_value(); };
     return relation;
 }
@@ -178,7 +202,9 @@ Relation properties(const Trace& trace)
         {"metadata"}, trace.properties.size(),
         {coded("name", trace.events.strings, [&trace](std::uint32_t row) { return trace.properties[row].key; }),
          {"int_value", [jsonAt](std::uint32_t row) { return toInteger(jsonAt(row)); }},
-         computed("str_value", "TEXT", [jsonAt](std::uint32_t row) { return toInteger(jsonAt(row)) ? Cell() : Cell(textOf(jsonAt(row))); })});
+         computed("str_value", "TEXT", [jsonAt](std::uint32_t row) {
+             return toInteger(jsonAt(row)) ? Cell() : Cell(textOf(jsonAt(row)));
+         })});
 }
 
 } // namespace
@@ -186,11 +212,14 @@ Relation properties(const Trace& trace)
 std::vector<Attribute> sliceAttributes(const Trace& trace)
 {
     const Slices& events = trace.events;
-    const auto valuesOf = [](const auto& column) { return [data = column.data()](std::uint32_t row) { return data[row]; }; };
+    const auto valuesOf = [](const auto& column) {
+        return [data = column.data()](std::uint32_t row) { return data[row]; };
+    };
     return {rowNumber("id", true),
             reading({"ts", valuesOf(events.startNs)}, events.startNs),
             reading({"dur", valuesOf(events.durationNs)}, events.durationNs),
-            reading({"track_id", [&events](std::uint32_t row) { return idOrNull(events.track[idAt<EventId>(row)]); }}, events.track),
+            reading({"track_id", [&events](std::uint32_t row) { return idOrNull(events.track[idAt<EventId>(row)]); }},
+                    events.track),
             reading(coded("category", events.strings, valuesOf(trace.category)), trace.category),
             reading(coded("name", events.strings, valuesOf(events.name)), events.name),
             argumentSet(rowNumber("", true))};

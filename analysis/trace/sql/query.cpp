@@ -80,7 +80,8 @@ int authorise(void* /*client*/, int action, const char* first, const char* /*sec
     const bool describes = action == SQLITE_PRAGMA && sqlite3_stricmp(first, "table_info") == 0;
     // Table functions such as json_each ask this as they declare their columns. query_only refuses a real update.
     const bool declares = action == SQLITE_UPDATE && sqlite3_stricmp(first, "sqlite_master") == 0;
-    const bool reads = action == SQLITE_SELECT || action == SQLITE_READ || action == SQLITE_FUNCTION || action == SQLITE_RECURSIVE;
+    const bool reads =
+        action == SQLITE_SELECT || action == SQLITE_READ || action == SQLITE_FUNCTION || action == SQLITE_RECURSIVE;
     return reads || describes || declares ? SQLITE_OK : SQLITE_DENY;
 }
 
@@ -116,7 +117,8 @@ struct QueryEngine::State {
         const State& state = *static_cast<const State*>(sqlite3_user_data(context));
         const auto id = static_cast<std::uint64_t>(sqlite3_value_int64(values[0]));
         const auto* name = reinterpret_cast<const char*>(sqlite3_value_text(values[1]));
-        if (sqlite3_value_type(values[0]) != SQLITE_INTEGER || id >= state.analysis->trace->events.size() || name == nullptr) {
+        if (sqlite3_value_type(values[0]) != SQLITE_INTEGER || id >= state.analysis->trace->events.size() ||
+            name == nullptr) {
             return;
         }
         std::string_view key = name;
@@ -145,7 +147,8 @@ struct QueryEngine::State {
         }
         if (message.starts_with("no such table")) {
             const auto nameOf = [](const VirtualTable& table) { return table.relation.names.front(); };
-            failed.value().message += fmt::format(" The tables are {}.", fmt::join(tables | std::views::transform(nameOf), ", "));
+            failed.value().message +=
+                fmt::format(" The tables are {}.", fmt::join(tables | std::views::transform(nameOf), ", "));
         }
         return failed;
     }
@@ -157,7 +160,8 @@ struct QueryEngine::State {
         for (const VirtualTable& table : tables) {
             if (tableName != nullptr && std::ranges::count(table.relation.names, tableName) > 0) {
                 const std::vector<Attribute>& attributes = table.relation.attributes;
-                const auto found = std::ranges::find(attributes, sqlite3_column_origin_name(statement, column), &Attribute::name);
+                const auto found =
+                    std::ranges::find(attributes, sqlite3_column_origin_name(statement, column), &Attribute::name);
                 return found == attributes.end() ? nullptr : &*found;
             }
         }
@@ -166,7 +170,8 @@ struct QueryEngine::State {
 
     void addLeads(sqlite3_stmt* statement, const std::shared_ptr<const Cells>& cells, Table& table) const
     {
-        const auto find = [&](const std::function<bool(const Attribute*, std::string_view)>& isWanted) -> std::optional<std::size_t> {
+        const auto find =
+            [&](const std::function<bool(const Attribute*, std::string_view)>& isWanted) -> std::optional<std::size_t> {
             for (std::size_t column = 0; column < cells->width; ++column) {
                 if (isWanted(originOf(statement, static_cast<int>(column)), table.columns[column].heading.name)) {
                     return column;
@@ -190,7 +195,8 @@ struct QueryEngine::State {
         } else if (start) {
             table.time = [cells, start, length](std::size_t row) {
                 const std::optional<Nanoseconds> startNs = cells->integerAt(row, *start);
-                const Nanoseconds lengthNs = std::max<Nanoseconds>(length ? cells->integerAt(row, *length).value_or(0) : 0, 0);
+                const Nanoseconds lengthNs =
+                    std::max<Nanoseconds>(length ? cells->integerAt(row, *length).value_or(0) : 0, 0);
                 return startNs ? Interval{*startNs, saturatingAdd(*startNs, lengthNs)} : Interval::nothing();
             };
         } else if (name) {
@@ -208,7 +214,8 @@ struct QueryEngine::State {
         Column<EventId, StringId> longest(events.strings.size(), EventId::None);
         for (std::size_t index = 0; index < events.size(); ++index) {
             const auto event = idAt<EventId>(index);
-            if (EventId& known = longest[events.name[event]]; events.track[event] != TrackId::None &&
+            if (EventId& known = longest[events.name[event]];
+                events.track[event] != TrackId::None &&
                 (known == EventId::None || events.durationNs[event] > events.durationNs[known])) {
                 known = event;
             }
@@ -247,8 +254,8 @@ QueryEngine::QueryEngine(const AnalysisPtr& analysis, const CatalogPtr& catalog)
     sqlite3_exec(connection, "PRAGMA cache_size = -262144; PRAGMA query_only = ON", nullptr, nullptr, nullptr);
     sqlite3_set_authorizer(connection, authorise, nullptr);
     sqlite3_progress_handler(
-        connection, kStepsBetweenChecks, [](void* progress) { return static_cast<Progress*>(progress)->isCancelled() ? 1 : 0; },
-        &state.progress);
+        connection, kStepsBetweenChecks,
+        [](void* progress) { return static_cast<Progress*>(progress)->isCancelled() ? 1 : 0; }, &state.progress);
 }
 
 QueryEngine::~QueryEngine() = default;
@@ -263,10 +270,12 @@ Result<Table> QueryEngine::run(std::string_view statement, const Progress& progr
     std::string_view rest;
     const SqlStatement prepared = prepare(connection, statement, &rest);
     if (!prepared) {
-        return sqlite3_errcode(connection) == SQLITE_OK ? failure("bad_query", {}, "The query is empty.") : state.failureIn(statement);
+        return sqlite3_errcode(connection) == SQLITE_OK ? failure("bad_query", {}, "The query is empty.")
+                                                        : state.failureIn(statement);
     }
     if (prepare(connection, rest) || sqlite3_errcode(connection) != SQLITE_OK) {
-        return failure("bad_query", {}, "Give one statement at a time.", {.byteOffset = statement.size() - rest.size()});
+        return failure("bad_query", {}, "Give one statement at a time.",
+                       {.byteOffset = statement.size() - rest.size()});
     }
     if (sqlite3_stmt_readonly(prepared.get()) == 0) {
         return failure("read_only", {}, "A query can only read.");
@@ -280,7 +289,9 @@ Result<Table> QueryEngine::run(std::string_view statement, const Progress& progr
             cells->append(prepared.get(), static_cast<int>(column));
         }
         if (cells->bytes() > mostBytes) {
-            return failure("too_large", {}, fmt::format("The result is over {}. Add a LIMIT.", formatBytes(static_cast<double>(mostBytes))));
+            return failure(
+                "too_large", {},
+                fmt::format("The result is over {}. Add a LIMIT.", formatBytes(static_cast<double>(mostBytes))));
         }
     }
     if (status != SQLITE_DONE) {

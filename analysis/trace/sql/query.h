@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/core/table.h"
-#include "analysis/trace/ops/catalog.h"
 #include "analysis/trace/analysis.h"
+#include "analysis/trace/ops/catalog.h"
 
 namespace assay::trace::sql {
 

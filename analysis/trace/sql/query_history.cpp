@@ -20,7 +20,8 @@ constexpr std::size_t kMostQueries = 100;
 std::vector<ExampleQuery> exampleQueries()
 {
     std::vector<ExampleQuery> examples;
-    for (std::string_view rest = resourcesAt("examples.sql").at(0).text; removePrefix(rest, "-- "); rest = trimmed(rest)) {
+    for (std::string_view rest = resourcesAt("examples.sql").at(0).text; removePrefix(rest, "-- ");
+         rest = trimmed(rest)) {
         const std::string_view example = rest.substr(0, rest.find("\n\n"));
         const std::size_t titleEnd = example.find('\n');
         examples.push_back({example.substr(0, titleEnd), trimmed(example.substr(titleEnd))});

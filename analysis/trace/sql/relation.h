@@ -19,7 +19,7 @@ struct Attribute {
 
     std::string_view type = "INTEGER";
     bool isRowNumber = false;
-    bool isEvent = false;     ///< its values are ids of slices
+    bool isEvent = false;       ///< its values are ids of slices
     bool needsRowOrder = false; ///< reading it out of order is slow
     /// The array that it reads, if it is one, for prefetching.
     const void* data = nullptr;
@@ -42,7 +42,8 @@ struct Relation {
 class Indexes {
 public:
     /// Null comes first, and text is in the order of its bytes, as in SQLite.
-    [[nodiscard]] std::span<const std::uint32_t> by(const Relation& relation, std::size_t rowCount, const std::vector<int>& keys);
+    [[nodiscard]] std::span<const std::uint32_t> by(const Relation& relation, std::size_t rowCount,
+                                                    const std::vector<int>& keys);
 
 private:
     std::map<std::vector<int>, Column<std::uint32_t>> m_indexes;

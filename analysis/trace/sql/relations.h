@@ -32,7 +32,8 @@ using ArgumentSourcePtr = std::shared_ptr<ArgumentSource>;
 /// What a JSON value is in SQL.
 [[nodiscard]] Cell cellOfJson(std::string_view json);
 
-/// `slice`, `track`, `thread`, `args` and the others of Perfetto's. They refer to the analysis, which must outlive them.
+/// `slice`, `track`, `thread`, `args` and the others of Perfetto's. They refer to the analysis, which must outlive
+/// them.
 [[nodiscard]] std::vector<Relation> perfettoRelations(const TraceAnalysis& analysis, const ArgumentSourcePtr& source);
 
 /// `kernels`, `operators` and `collectives`.
@@ -49,7 +50,10 @@ template <Id T>
 
 [[nodiscard]] inline Attribute rowNumber(std::string name, bool isEvent = false)
 {
-    return {.name = std::move(name), .integer = [](std::uint32_t row) { return std::int64_t{row}; }, .isRowNumber = true, .isEvent = isEvent};
+    return {.name = std::move(name),
+            .integer = [](std::uint32_t row) { return std::int64_t{row}; },
+            .isRowNumber = true,
+            .isEvent = isEvent};
 }
 
 /// What extract_arg() takes: the event's id.
@@ -60,14 +64,21 @@ template <Id T>
     return id;
 }
 
-[[nodiscard]] inline Attribute coded(std::string name, const StringList& texts, std::function<StringId(std::uint32_t)> code)
+[[nodiscard]] inline Attribute coded(std::string name, const StringList& texts,
+                                     std::function<StringId(std::uint32_t)> code)
 {
-    return {.name = std::move(name), .code = std::move(code), .textOf = [&texts](StringId id) { return texts[id]; }, .type = "TEXT"};
+    return {.name = std::move(name),
+            .code = std::move(code),
+            .textOf = [&texts](StringId id) { return texts[id]; },
+            .type = "TEXT"};
 }
 
-[[nodiscard]] inline Attribute computed(std::string name, std::string_view type, std::function<Cell(std::uint32_t)> valueOf)
+[[nodiscard]] inline Attribute computed(std::string name, std::string_view type,
+                                        std::function<Cell(std::uint32_t)> valueOf)
 {
-    return {.name = std::move(name), .cell = [of = std::move(valueOf)](std::uint32_t row, std::uint32_t) { return of(row); }, .type = type};
+    return {.name = std::move(name),
+            .cell = [of = std::move(valueOf)](std::uint32_t row, std::uint32_t) { return of(row); },
+            .type = type};
 }
 
 /// `id`, `ts`, `dur`, `track_id`, `category`, `name` and `arg_set_id`, where a row's number is its event's.

@@ -46,7 +46,8 @@ struct Cursor : sqlite3_vtab_cursor {
         }
         if (index != nullptr && at + kAhead < end) {
             for (const Attribute* attribute : prefetched) {
-                __builtin_prefetch(static_cast<const char*>(attribute->data) + (index[at + kAhead] * attribute->stride));
+                __builtin_prefetch(static_cast<const char*>(attribute->data) +
+                                   (index[at + kAhead] * attribute->stride));
             }
         }
     }
@@ -69,7 +70,8 @@ int connect(sqlite3* connection, void* client, int /*count*/, const char* const*
     for (const Attribute& attribute : table->relation.attributes) {
         columns.push_back(fmt::format("\"{}\" {}", attribute.name, attribute.type));
     }
-    const int status = sqlite3_declare_vtab(connection, fmt::format("CREATE TABLE x({})", fmt::join(columns, ", ")).c_str());
+    const int status =
+        sqlite3_declare_vtab(connection, fmt::format("CREATE TABLE x({})", fmt::join(columns, ", ")).c_str());
     sqlite3_vtab_config(connection, SQLITE_VTAB_INNOCUOUS);
     *made = status == SQLITE_OK ? new Handle{{}, table} : nullptr;
     return status;
@@ -101,7 +103,9 @@ public:
             rows = attributeAt(m_plan.attribute).isEvent ? 2 : std::sqrt(all);
         } else if (search([](const Attribute& attribute) { return attribute.code != nullptr; }, true)) {
             rows = all / 16;
-        } else if (order.empty() && search([](const Attribute& attribute) { return attribute.name == "ts" || attribute.isRowNumber; }, false)) {
+        } else if (order.empty() &&
+                   search([](const Attribute& attribute) { return attribute.name == "ts" || attribute.isRowNumber; },
+                          false)) {
             rows = all / static_cast<double>(1U << (2 * m_plan.ops.size()));
         }
         if (m_plan.attribute < 0 || !attributeAt(m_plan.attribute).isRowNumber) {
@@ -115,7 +119,10 @@ public:
     }
 
 private:
-    [[nodiscard]] const Attribute& attributeAt(int column) const { return m_relation.attributes[static_cast<std::size_t>(column)]; }
+    [[nodiscard]] const Attribute& attributeAt(int column) const
+    {
+        return m_relation.attributes[static_cast<std::size_t>(column)];
+    }
 
     /// The terms of GROUP BY or ORDER BY, if a counting sort can give them.
     [[nodiscard]] std::vector<int> consumableOrder() const
@@ -194,7 +201,9 @@ void narrow(Cursor& cursor, unsigned char op, const auto& least, const auto& mos
 
 void constrain(Cursor& cursor, const Attribute& attribute, unsigned char op, sqlite3_value* value)
 {
-    const auto rowAt = [&](std::size_t at) { return cursor.index != nullptr ? cursor.index[at] : static_cast<std::uint32_t>(at); };
+    const auto rowAt = [&](std::size_t at) {
+        return cursor.index != nullptr ? cursor.index[at] : static_cast<std::uint32_t>(at);
+    };
     const int type = attribute.code ? sqlite3_value_type(value) : sqlite3_value_numeric_type(value);
     if (type == SQLITE_NULL) {
         cursor.end = cursor.at;
@@ -203,7 +212,8 @@ void constrain(Cursor& cursor, const Attribute& attribute, unsigned char op, sql
                                     static_cast<std::size_t>(sqlite3_value_bytes(value)));
         narrow(cursor, op, text, text, [&](std::size_t at) { return attribute.textOf(attribute.code(rowAt(at))); });
     } else if (attribute.integer && (type == SQLITE_INTEGER || type == SQLITE_FLOAT)) {
-        const std::int64_t number = sqlite3_value_int64(value); // cut towards 0, so a fraction needs one more on each side
+        const std::int64_t number =
+            sqlite3_value_int64(value); // cut towards 0, so a fraction needs one more on each side
         const std::int64_t slack = type == SQLITE_FLOAT ? 1 : 0;
         narrow(cursor, op, saturatingAdd(number, -slack), saturatingAdd(number, slack),
                [&](std::size_t at) { return attribute.integer(rowAt(at)); });
@@ -223,19 +233,22 @@ int filter(sqlite3_vtab_cursor* base, int planNumber, const char* /*text*/, int 
         }
         table.rowCount = *rowCount;
         const Plan& plan = handle.plans[static_cast<std::size_t>(planNumber)];
-        const auto index = plan.keys.empty() ? std::span<const std::uint32_t>() : table.indexes.by(table.relation, *rowCount, plan.keys);
+        const auto index = plan.keys.empty() ? std::span<const std::uint32_t>()
+                                             : table.indexes.by(table.relation, *rowCount, plan.keys);
         cursor.relation = &table.relation;
         cursor.index = index.data();
         cursor.at = 0;
         cursor.end = plan.keys.empty() ? *rowCount : index.size();
         cursor.prefetched.clear();
         for (std::size_t at = 0; at < table.relation.attributes.size(); ++at) {
-            if (const Attribute& attribute = table.relation.attributes[at]; attribute.data != nullptr && ((plan.usedAttributes >> at) & 1) != 0) {
+            if (const Attribute& attribute = table.relation.attributes[at];
+                attribute.data != nullptr && ((plan.usedAttributes >> at) & 1) != 0) {
                 cursor.prefetched.push_back(&attribute);
             }
         }
         for (std::size_t at = 0; at < plan.ops.size(); ++at) {
-            constrain(cursor, table.relation.attributes[static_cast<std::size_t>(plan.attribute)], plan.ops[at], values[at]);
+            constrain(cursor, table.relation.attributes[static_cast<std::size_t>(plan.attribute)], plan.ops[at],
+                      values[at]);
         }
         cursor.settle();
         return SQLITE_OK;
@@ -268,7 +281,8 @@ int column(sqlite3_vtab_cursor* base, sqlite3_context* context, int number)
             setResult(context, attribute.cell(cursor.row, cursor.part));
         } else if (attribute.code) {
             const StringId code = attribute.code(cursor.row);
-            code == StringId::None ? sqlite3_result_null(context) : setText(context, attribute.textOf(code), SQLITE_STATIC);
+            code == StringId::None ? sqlite3_result_null(context)
+                                   : setText(context, attribute.textOf(code), SQLITE_STATIC);
         } else {
             const std::optional<std::int64_t> value = attribute.integer(cursor.row);
             value ? sqlite3_result_int64(context, *value) : sqlite3_result_null(context);
@@ -283,17 +297,22 @@ constexpr sqlite3_module kModule{
     .xBestIndex = bestIndex,
     .xDisconnect = disconnect,
     .xDestroy = disconnect,
-    .xOpen = [](sqlite3_vtab*, sqlite3_vtab_cursor** made) { return guarded([&] { return *made = new Cursor{}, SQLITE_OK; }); },
+    .xOpen = [](sqlite3_vtab*,
+                sqlite3_vtab_cursor** made) { return guarded([&] { return *made = new Cursor{}, SQLITE_OK; }); },
     .xClose = [](sqlite3_vtab_cursor* cursor) { return delete static_cast<Cursor*>(cursor), SQLITE_OK; },
     .xFilter = filter,
     .xNext = next,
-    .xEof = [](sqlite3_vtab_cursor* base) { return static_cast<Cursor*>(base)->at >= static_cast<Cursor*>(base)->end ? 1 : 0; },
+    .xEof =
+        [](sqlite3_vtab_cursor* base) {
+            return static_cast<Cursor*>(base)->at >= static_cast<Cursor*>(base)->end ? 1 : 0;
+        },
     .xColumn = column,
-    .xRowid = [](sqlite3_vtab_cursor* base, sqlite3_int64* id) {
-        const auto& cursor = static_cast<const Cursor&>(*base);
-        *id = (sqlite3_int64{cursor.part} << 32) | cursor.row;
-        return SQLITE_OK;
-    },
+    .xRowid =
+        [](sqlite3_vtab_cursor* base, sqlite3_int64* id) {
+            const auto& cursor = static_cast<const Cursor&>(*base);
+            *id = (sqlite3_int64{cursor.part} << 32) | cursor.row;
+            return SQLITE_OK;
+        },
 };
 
 } // namespace
@@ -303,7 +322,8 @@ void attach(sqlite3* connection, VirtualTable& table)
     const std::string module = "assay_" + table.relation.names.front();
     sqlite3_create_module(connection, module.c_str(), &kModule, &table);
     for (const std::string& name : table.relation.names) {
-        sqlite3_exec(connection, fmt::format("CREATE VIRTUAL TABLE {} USING {}", name, module).c_str(), nullptr, nullptr, nullptr);
+        sqlite3_exec(connection, fmt::format("CREATE VIRTUAL TABLE {} USING {}", name, module).c_str(), nullptr,
+                     nullptr, nullptr);
     }
 }
 

@@ -4,8 +4,8 @@
 #include "analysis/core/table_writer.h"
 #include "analysis/core/text.h"
 #include "analysis/core/workbook.h"
-#include "analysis/trace/open_trace.h"
 #include "analysis/trace/json/json_text.h"
+#include "analysis/trace/open_trace.h"
 #include "analysis/trace/steps/annotations.h"
 #include "analysis/trace/steps/step_times.h"
 
@@ -55,39 +55,39 @@ Result<ScopeSubject> stepIn(const TraceAnalysis& analysis, std::size_t number)
 
 std::vector<Option> TraceArguments::withScopeOptions(std::vector<Option> options)
 {
-    options.insert(
-        options.end(),
-        {{"--from", "Only from this many µs after the start of the trace", &from, "US", {}, checkTime},
-         {"--to", "Only up to this many µs after the start of the trace", &to, "US", {}, checkTime},
-         {"--annotation",
-          "Only what the first annotation of this name launched",
-          &annotation,
-          "NAME",
-          {},
-          {},
-          {"--from", "--to"}},
-         {"--step",
-          "Only what this step launched, as numbered in the sheet `steps`",
-          &step,
-          "N",
-          {},
-          checkStep,
-          {"--from", "--to", "--annotation"}},
-         {"--phase",
-          "Only the inference steps of this phase",
-          &phase,
-          "",
-          {"prefill", "decode", "mixed"},
-          {},
-          {"--from", "--to", "--annotation", "--step"}}});
+    options.insert(options.end(),
+                   {{"--from", "Only from this many µs after the start of the trace", &from, "US", {}, checkTime},
+                    {"--to", "Only up to this many µs after the start of the trace", &to, "US", {}, checkTime},
+                    {"--annotation",
+                     "Only what the first annotation of this name launched",
+                     &annotation,
+                     "NAME",
+                     {},
+                     {},
+                     {"--from", "--to"}},
+                    {"--step",
+                     "Only what this step launched, as numbered in the sheet `steps`",
+                     &step,
+                     "N",
+                     {},
+                     checkStep,
+                     {"--from", "--to", "--annotation"}},
+                    {"--phase",
+                     "Only the inference steps of this phase",
+                     &phase,
+                     "",
+                     {"prefill", "decode", "mixed"},
+                     {},
+                     {"--from", "--to", "--annotation", "--step"}}});
     return options;
 }
 
 std::vector<Option> TraceArguments::withAnalysisOptions(std::vector<Option> options)
 {
     options = withScopeOptions(std::move(options));
-    options.insert(options.end(), {
-         {"--platform", "The peaks for the roofline, in place of those of the GPU that the trace names",
+    options.insert(
+        options.end(),
+        {{"--platform", "The peaks for the roofline, in place of those of the GPU that the trace names",
           &platform.front(), "NAME|FILE"},
          {"--platform2", "The same for the second trace", &platform.back(), "NAME|FILE"},
          {"--capture", "Traces of graphs being captured, which supply the operators of replays. Implies --inference",

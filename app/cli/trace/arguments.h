@@ -6,7 +6,8 @@
 
 namespace assay::cli {
 
-inline constexpr auto kTraceHelp = "A trace of PyTorch, Nsight Systems, XProf, rocprofv3 or Perfetto: plain, gzip or zstd. - is standard input";
+inline constexpr auto kTraceHelp =
+    "A trace of PyTorch, Nsight Systems, XProf, rocprofv3 or Perfetto: plain, gzip or zstd. - is standard input";
 
 /// Each of these is for the first trace and then for the one that it is compared with.
 struct TraceArguments {

@@ -16,8 +16,10 @@ namespace assay::cli {
 
 [[nodiscard]] inline CommandGroup traceCommands()
 {
-    return {
-        "trace", "GPU traces", {summaryCommand(), tableCommand(), reportCommand(), diffCommand(), ranksCommand(), queryCommand(), excerptCommand(), platformsCommand()}};
+    return {"trace",
+            "GPU traces",
+            {summaryCommand(), tableCommand(), reportCommand(), diffCommand(), ranksCommand(), queryCommand(),
+             excerptCommand(), platformsCommand()}};
 }
 
 } // namespace assay::cli

@@ -1,5 +1,6 @@
-#include "analysis/core/table_writer.h"
 #include "analysis/trace/sql/query.h"
+
+#include "analysis/core/table_writer.h"
 #include "app/cli/trace/commands.h"
 #include "app/cli/trace/session.h"
 
@@ -46,13 +47,15 @@ ExitStatus runQuery(const QueryArguments& arguments, const CommonOptions& common
 Command queryCommand()
 {
     const auto arguments = std::make_shared<QueryArguments>();
-    return {"query",
-            "The rows of an SQL query, as CSV",
-            {{"TRACE", kTraceHelp, &arguments->path.front()},
-             {"SQL", "One SELECT over slice, kernels, operators, collectives, args and Perfetto's other tables", &arguments->statement},
-             {"-o,--output", "Write to this file: a workbook if it ends in .xlsx, else CSV", &arguments->output, "FILE"},
-             {"--models", "A file of operator models, read after those in the user's folder", &arguments->models, "FILE"}},
-            [arguments](const CommonOptions& common, Output& output) { return runQuery(*arguments, common, output); }};
+    return {
+        "query",
+        "The rows of an SQL query, as CSV",
+        {{"TRACE", kTraceHelp, &arguments->path.front()},
+         {"SQL", "One SELECT over slice, kernels, operators, collectives, args and Perfetto's other tables",
+          &arguments->statement},
+         {"-o,--output", "Write to this file: a workbook if it ends in .xlsx, else CSV", &arguments->output, "FILE"},
+         {"--models", "A file of operator models, read after those in the user's folder", &arguments->models, "FILE"}},
+        [arguments](const CommonOptions& common, Output& output) { return runQuery(*arguments, common, output); }};
 }
 
 } // namespace assay::cli

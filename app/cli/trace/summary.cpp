@@ -33,7 +33,7 @@ Json summaryFields(const OpenedTrace& opened)
                            {"outside_window_ns", time.outsideWindowNs}});
     }
     return {{"format", nameOf(trace.format)},
- {"events", trace.events.size()},
+            {"events", trace.events.size()},
             {"kernel_count", analysis.totals.kernelCount},
             {"kernel_time_ns", analysis.totals.kernelTimeNs},
             {"gpu_busy_ns", analysis.totals.busyNs},

@@ -47,7 +47,8 @@ ExitStatus printSheet(const TableArguments& arguments, const SheetKind& kind, co
     } else if (kind.name == "idle_gaps" && sheet.table.rowCount == kListedGaps) {
         note("idle_gaps", describe(findIdleGaps(source.analysis, source.scope)) + ".");
     }
-    if (const Result<> saved = arguments.output.empty() ? Result<>() : saveSheet(sheet, arguments.output, arguments); !saved) {
+    if (const Result<> saved = arguments.output.empty() ? Result<>() : saveSheet(sheet, arguments.output, arguments);
+        !saved) {
         return output.reject(saved.error());
     }
     Json fields = contextFields(source);
