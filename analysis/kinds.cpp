@@ -5,6 +5,7 @@
 #include "analysis/plan/kinds.h"
 #include "analysis/ppu/kinds.h"
 #include "analysis/spill/kinds.h"
+#include "analysis/trace/ranks/kinds.h"
 
 namespace assay {
 
@@ -12,8 +13,9 @@ std::span<const DocumentKind> documentKinds()
 {
     static const std::vector<DocumentKind> kKinds = [] {
         std::vector<DocumentKind> all;
-        // Findings come last, as they take any Markdown file.
-        for (const auto kindsOfArea : {ppu::kinds, llk::kinds, plan::kinds, spill::kinds, findings::kinds}) {
+        // Findings take any Markdown file, and ranks any folder of JSON, so these come last.
+        for (const auto kindsOfArea :
+             {ppu::kinds, llk::kinds, plan::kinds, spill::kinds, findings::kinds, trace::ranks::kinds}) {
             std::ranges::move(kindsOfArea(), std::back_inserter(all));
         }
         return all;

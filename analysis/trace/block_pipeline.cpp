@@ -10,7 +10,8 @@ namespace assay::trace {
 std::size_t blocksInFlight()
 {
     constexpr int kMostBlocks = 16; // beyond this, the two serial stages set the pace
-    return static_cast<std::size_t>(std::min(2 * tbb::this_task_arena::max_concurrency(), kMostBlocks));
+    const int cores = tbb::this_task_arena::max_concurrency();
+    return static_cast<std::size_t>(cores == 1 ? 1 : std::min(2 * cores, kMostBlocks));
 }
 
 void runBlockPipeline(std::size_t slotCount, const std::function<bool(std::size_t)>& cut,

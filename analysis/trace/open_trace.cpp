@@ -12,7 +12,8 @@ namespace {
 /// Smaller traces are parsed in a few milliseconds.
 constexpr std::uint64_t kCachedFromBytes = std::uint64_t{4} << 20;
 
-Result<OpenedTrace> open(InputFile& file, const std::optional<Cache>& cache, const Progress& progress)
+Result<OpenedTrace> open(InputFile& file, const std::optional<Cache>& cache, const Progress& progress,
+                         JsonScratch* scratch)
 {
     // An entry is named by the path, so a changed file replaces its own. The digest of the reader's sources keeps one
     // build from trusting what another has parsed.
@@ -24,7 +25,7 @@ Result<OpenedTrace> open(InputFile& file, const std::optional<Cache>& cache, con
     const bool isCached = cache && identity && filesReadWith(file.name()).empty();
     std::optional<Trace> cached = isCached ? cache->load<Trace>(name, key, progress) : std::nullopt;
     OpenedTrace opened{.isFromCache = cached.has_value()};
-    Result<Trace> read = cached ? std::move(*cached) : readAnyTrace(file, progress);
+    Result<Trace> read = cached ? std::move(*cached) : readAnyTrace(file, progress, scratch);
     if (!read) {
         return Failure(read.error());
     }
@@ -43,11 +44,11 @@ Result<OpenedTrace> open(InputFile& file, const std::optional<Cache>& cache, con
 } // namespace
 
 Result<OpenedTrace> openTrace(const std::filesystem::path& path, const std::optional<Cache>& cache,
-                              const Progress& progress)
+                              const Progress& progress, JsonScratch* scratch)
 {
     try {
         return InputFile::open(path, progress).and_then([&](const std::unique_ptr<InputFile>& file) {
-            return open(*file, cache, progress);
+            return open(*file, cache, progress, scratch);
         });
     } catch (const std::bad_alloc&) {
         return outOfMemory(path);

@@ -6,6 +6,8 @@
 
 namespace assay::trace {
 
+class JsonScratch;
+
 struct OpenedTrace {
     AnalysisPtr analysis;
     bool isFromCache = false;
@@ -15,7 +17,7 @@ struct OpenedTrace {
 
 /// `path` is a file, a pipe, or "-" for standard input. The file is only ever read.
 [[nodiscard]] Result<OpenedTrace> openTrace(const std::filesystem::path& path, const std::optional<Cache>& cache,
-                                            const Progress& progress = {});
+                                            const Progress& progress = {}, JsonScratch* scratch = nullptr);
 
 /// The traces, and the other files that are read with them: all that an export must not replace.
 [[nodiscard]] std::vector<std::filesystem::path> filesOfTraces(std::vector<std::filesystem::path> traces);

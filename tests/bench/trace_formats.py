@@ -163,7 +163,9 @@ def write_rocprof_json(path: Path, count: int) -> None:
 
     symbols = json.dumps([{"kernel_id": index, "formatted_kernel_name": name} for index, name in enumerate(NAMES)])
     with path.open("w") as out:
-        out.write(f'{{"rocprofiler-sdk-tool":[{{"kernel_symbols":{symbols},"buffer_records":{{"kernel_dispatch":[')
+        out.write('{"rocprofiler-sdk-tool":[{"metadata":{"pid":4100},"agents":[{"id":{"handle":37946},"type":2,"node_id":2}],')
+        out.write('"strings":{"buffer_records":[{"kind":"NONE","operations":[]}]},')
+        out.write(f'"kernel_symbols":{symbols},"buffer_records":{{"kernel_dispatch":[')
         for k in launches(count):
             out.write(f'{head(k, k.start_ns, k.end_ns)},"dispatch_info":{{"size":72,"agent_id":{{"handle":37946}},')
             out.write(f'"queue_id":{{"handle":16}},"kernel_id":{k.name},"dispatch_id":{k.correlation},"private_segment_size":0,')

@@ -53,7 +53,7 @@ void OperatorsPage::describeSource(const OpScopePtr& source)
     setCaption(toShown(describe(source->platforms)));
     std::vector<Diagnostic> notices = m_operators->notices;
     // A row's details say so where it matters.
-    std::erase_if(notices, [](const Diagnostic& notice) { return notice.message == kStacksMissing; });
+    std::erase_if(notices, [](const Diagnostic& notice) { return notice.rule == "no_stacks"; });
     showNotices(notices);
 }
 

@@ -7,6 +7,7 @@ namespace assay::trace {
 bool ByteWindow::widen(std::size_t mostBytes)
 {
     constexpr std::size_t kMostAtOnce = std::size_t{64} << 20;
+    constexpr std::size_t kFirstBytes = std::size_t{32} << 10; // enough to know the format by
     const std::size_t kept = bytes().size();
     if (m_hasEnded || !m_status) {
         return false;
@@ -21,7 +22,8 @@ bool ByteWindow::widen(std::size_t mostBytes)
         m_buffer.truncate(kept);
         m_at = 0;
     }
-    const std::span<char> room = m_buffer.extend(std::clamp(kept, kBlockBytes, kMostAtOnce));
+    const std::span<char> room =
+        m_buffer.extend(m_offset + kept == 0 ? kFirstBytes : std::clamp(kept, kBlockBytes, kMostAtOnce));
     const Result<std::size_t> count = m_source.read(room);
     m_status = count.and_then([this](std::size_t) { return m_afterBlock(); });
     m_buffer.truncate(kept + count.value_or(0));

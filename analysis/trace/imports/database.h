@@ -37,16 +37,19 @@ public:
     {
     }
 
-    /// Nothing for NULL, or for anything else that is no number.
+    /// Nothing for NULL, or for a text that starts with no number.
     [[nodiscard]] std::optional<std::int64_t> integer()
     {
-        sqlite3_value* value = sqlite3_column_value(m_statement, m_column++);
-        const int type = sqlite3_value_numeric_type(value);
-        return type == SQLITE_INTEGER || type == SQLITE_FLOAT ? std::optional<std::int64_t>(sqlite3_value_int64(value))
-                                                              : std::nullopt;
+        const int column = m_column++;
+        const std::int64_t value = sqlite3_column_int64(m_statement, column);
+        const bool isNumber = value != 0 || sqlite3_column_type(m_statement, column) <= SQLITE_FLOAT;
+        return isNumber ? std::optional(value) : std::nullopt;
     }
     /// 0 for NULL.
-    [[nodiscard]] std::uint64_t id() { return static_cast<std::uint64_t>(integer().value_or(0)); }
+    [[nodiscard]] std::uint64_t id()
+    {
+        return static_cast<std::uint64_t>(sqlite3_column_int64(m_statement, m_column++));
+    }
     [[nodiscard]] std::array<std::optional<std::int64_t>, 3> size() { return {integer(), integer(), integer()}; }
     [[nodiscard]] std::string_view text() { return textAt(m_statement, m_column++); }
 

@@ -1,5 +1,7 @@
-// A Perfetto trace is a run of packets, each framed as field 1 of one long message.
+// What Perfetto's packets mean. Each depends on those before it in its sequence, so this part runs in order.
 #include "analysis/core/text.h"
+#include "analysis/trace/block_pipeline.h"
+#include "analysis/trace/imports/perfetto_packets.h"
 #include "analysis/trace/imports/perfetto_sequence.h"
 #include "analysis/trace/imports/perfetto_tracks.h"
 #include "analysis/trace/imports/readers.h"
@@ -10,101 +12,7 @@ namespace {
 
 using namespace perfetto;
 
-constexpr char kPacketTag = '\x0a';
-constexpr std::size_t kMostHeaderBytes = 11;
 constexpr std::uint64_t kRealTimeClock = 1;
-
-struct Packet {
-    std::optional<std::uint64_t> timestamp;
-    std::optional<std::uint64_t> clock;
-    std::optional<std::uint64_t> sequence;
-    bool clearsState = false;
-    bool followsLoss = false;
-    std::optional<std::string_view> event;
-    std::string_view descriptor;
-    std::string_view snapshot;
-    std::string_view stats;
-    std::string_view compressed;
-    std::string_view defaults;
-    bool interns = false;
-};
-
-constexpr std::uint32_t kInternedData = 12;
-
-Packet packetOf(std::string_view bytes)
-{
-    Packet packet;
-    forEachField(bytes, [&](const ProtoField& field) {
-        switch (field.number) {
-        case 8:
-            packet.timestamp = field.value;
-            break;
-        case 58:
-            packet.clock = field.value;
-            break;
-        case 10:
-            packet.sequence = field.value;
-            break;
-        case 13:
-        case 41:
-            packet.clearsState = packet.clearsState || (field.value & 1) != 0;
-            break;
-        case 42:
-            packet.followsLoss = field.value != 0;
-            break;
-        case 11:
-            packet.event = field.bytes;
-            break;
-        case 60:
-            packet.descriptor = field.bytes;
-            break;
-        case 6:
-            packet.snapshot = field.bytes;
-            break;
-        case 35:
-            packet.stats = field.bytes;
-            break;
-        case 50:
-            packet.compressed = field.bytes;
-            break;
-        case 59:
-            packet.defaults = field.bytes;
-            break;
-        default:
-            packet.interns = packet.interns || field.number == kInternedData;
-        }
-    });
-    return packet;
-}
-
-struct Frame {
-    std::size_t headerBytes = 0;
-    std::size_t bytes = 0; ///< with the header
-};
-
-/// Of the length-delimited field at the start, which need not be whole.
-std::optional<Frame> frameOf(std::string_view bytes)
-{
-    std::string_view rest = bytes.substr(std::min<std::size_t>(1, bytes.size()));
-    const bool hasLength = !bytes.empty() && (bytes.front() & 0x87) == 2 && bytes.front() != 2;
-    const std::optional<std::uint64_t> length = hasLength ? takeVarint(rest) : std::nullopt;
-    if (!length || *length > ByteWindow::kMostBytes) {
-        return std::nullopt;
-    }
-    return Frame{bytes.size() - rest.size(), bytes.size() - rest.size() + *length};
-}
-
-/// The packet at the start, if it is whole and sound and another or nothing follows it.
-std::optional<Packet> soundPacketAt(std::string_view bytes)
-{
-    const std::optional<Frame> frame = bytes.starts_with(kPacketTag) ? frameOf(bytes) : std::nullopt;
-    std::optional<Packet> packet;
-    if (frame && (frame->bytes == bytes.size() || (frame->bytes < bytes.size() && bytes[frame->bytes] == kPacketTag))) {
-        static_cast<void>(
-            attempt([&] { packet = packetOf(bytes.substr(0, frame->bytes).substr(frame->headerBytes)); }));
-    }
-    return packet;
-}
 
 class PerfettoReader {
 public:
@@ -118,9 +26,11 @@ public:
 
     Result<Trace> read() &&
     {
-        while (m_importer.isGoing() && (m_input.has(kMostHeaderBytes) || !m_input.bytes().empty())) {
-            readFrame();
-        }
+        std::vector<PacketBlock> blocks(blocksInFlight());
+        runBlockPipeline(
+            blocks.size(), [&](std::size_t slot) { return blocks[slot].cutFrom(m_input); },
+            [&](std::size_t slot) { blocks[slot].decode(); },
+            [&](std::size_t slot) { return readBlock(blocks[slot]); });
         m_importer.check(m_input.status());
         if (m_input.wasCutShort()) {
             m_importer.noteCut(m_input.offset());
@@ -138,87 +48,83 @@ public:
     }
 
 private:
-    void readFrame()
+    bool readBlock(const PacketBlock& block)
     {
-        const std::optional<Frame> frame = frameOf(m_input.bytes());
-        const bool isPacket = m_input.bytes().starts_with(kPacketTag);
-        if (!frame || !m_input.has(frame->bytes)) {
-            resume(isPacket && (frame || m_input.bytes().size() < kMostHeaderBytes));
-            return;
+        const EventField* fields = block.eventFields.data();
+        for (const Packet& packet : block.packets) {
+            m_offset = block.offset + static_cast<std::uint64_t>(packet.bytes.data() - block.bytes.data());
+            readPacket(packet, {fields, packet.eventFieldCount}, false);
+            fields += packet.eventFieldCount;
         }
-        const std::string_view body = m_input.bytes().substr(0, frame->bytes).substr(frame->headerBytes);
-        if (isPacket ? attempt([&] { readPacket(body, false); }) : isFollowedByPacket(frame->bytes)) {
-            m_input.consume(frame->bytes);
-        } else {
-            resume(false);
+        m_isCut = block.end == PacketBlock::End::Cut;
+        if (m_isCut) {
+            m_importer.noteCut(block.offset);
+        } else if (block.end == PacketBlock::End::Damaged) {
+            m_batch.note(Notice::BadEvent, block.offset);
+        }
+        return m_importer.isGoing();
+    }
+
+    void readPacket(const Packet& packet, std::span<const EventField> fields, bool wasCompressed)
+    {
+        if (packet.isDamaged || !attempt([&] { apply(packet, fields, wasCompressed); })) {
+            m_batch.note(Notice::BadEvent, m_offset);
         }
     }
 
-    bool isFollowedByPacket(std::size_t length)
+    void apply(const Packet& packet, std::span<const EventField> fields, bool wasCompressed)
     {
-        m_input.has(length + ByteWindow::kBlockBytes);
-        return m_input.bytes().size() == length || soundPacketAt(m_input.bytes().substr(length));
-    }
-
-    /// Skips to the next packet. If there is none, a packet that `seemsCut` is; otherwise its length was damaged.
-    void resume(bool seemsCut)
-    {
-        const std::uint64_t lostAt = m_input.offset();
-        for (std::size_t skipped = 1; skipped > 0;) {
-            m_input.consume(skipped);
-            m_input.has(ByteWindow::kBlockBytes);
-            const std::string_view rest = m_input.bytes();
-            if (const Packet next = soundPacketAt(rest).value_or(Packet());
-                next.sequence && (next.event || !next.descriptor.empty())) {
-                seemsCut = false;
-                break;
-            }
-            skipped = std::min(rest.find(kPacketTag, 1), rest.size());
-        }
-        m_isCut = seemsCut;
-        seemsCut ? m_importer.noteCut(lostAt) : m_batch.note(Notice::BadEvent, lostAt);
-    }
-
-    void readPacket(std::string_view bytes, bool wasCompressed)
-    {
-        const Packet packet = packetOf(bytes);
         const auto [entry, isFirst] = m_sequences.try_emplace(packet.sequence.value_or(0), m_batch, m_clocks);
         Sequence& sequence = entry->second;
-        m_hasPacket = m_hasPacket || packet.sequence || packet.event || !packet.descriptor.empty();
-        if ((packet.followsLoss && !isFirst) || reportsLoss(packet.stats)) {
-            m_batch.note(Notice::DataLoss, m_input.offset());
+        m_hasPacket = m_hasPacket || packet.sequence || packet.hasEvent;
+        if (packet.followsLoss && !isFirst) {
+            m_batch.note(Notice::DataLoss, m_offset);
         }
         if (packet.clearsState) {
             sequence.clearState();
         }
-        if (!packet.defaults.empty()) {
-            sequence.setDefaults(packet.defaults);
+        if (packet.hasMore) {
+            forEachField(packet.bytes, [&](const ProtoField& field) { applyPart(field, sequence, wasCompressed); });
         }
-        if (packet.interns) {
-            forEachNumbered(bytes, kInternedData, [&](std::string_view data) { sequence.intern(data); });
+        // A snapshot's own timestamp is the reading that it has just set, and no difference from it.
+        const bool isTimed = !std::exchange(m_hasSnapshot, false) && packet.timestamp;
+        const auto timeNs = isTimed ? sequence.timeOf(*packet.timestamp, packet.clock) : std::nullopt;
+        if (packet.hasEvent) {
+            readEvent(fields, sequence, timeNs);
         }
-        const auto timeNs = packet.timestamp ? sequence.timeOf(*packet.timestamp, packet.clock) : std::nullopt;
-        if (!packet.snapshot.empty()) {
-            sequence.synchronise(packet.snapshot);
-        }
-        if (!packet.descriptor.empty()) {
-            m_tracks.describe(packet.descriptor);
-        }
-        if (packet.event) {
-            readEvent(*packet.event, sequence, timeNs);
-        }
-        if (!packet.compressed.empty()) {
-            readCompressed(wasCompressed ? std::nullopt : inflated(packet.compressed, Wrapping::Zlib));
+    }
+
+    void applyPart(const ProtoField& field, Sequence& sequence, bool wasCompressed)
+    {
+        enum Part : std::uint8_t { Snapshot = 6, Statistics = 35, Compressed = 50, Defaults = 59, Descriptor = 60 };
+        if (field.number == kInternedData) {
+            sequence.intern(field.bytes);
+        } else if (field.number == Defaults) {
+            sequence.setDefaults(field.bytes);
+        } else if (field.number == Snapshot) {
+            sequence.synchronise(field.bytes);
+            m_hasSnapshot = true;
+        } else if (field.number == Descriptor) {
+            m_tracks.describe(field.bytes);
+        } else if (field.number == Statistics && reportsLoss(field.bytes)) {
+            m_batch.note(Notice::DataLoss, m_offset);
+        } else if (field.number == Compressed) {
+            readCompressed(wasCompressed ? std::nullopt : inflated(field.bytes, Wrapping::Zlib));
         }
     }
 
     void readCompressed(const std::optional<std::string>& packets)
     {
         if (!packets) {
-            m_batch.note(Notice::BadEvent, m_input.offset());
+            m_batch.note(Notice::BadEvent, m_offset);
             return;
         }
-        forEachNumbered(*packets, 1, [this](std::string_view packet) { readPacket(packet, true); });
+        Column<EventField> fields;
+        forEachNumbered(*packets, 1, [&](std::string_view bytes) {
+            fields.clear();
+            const Packet packet = decodePacket(bytes, fields);
+            readPacket(packet, fields, true);
+        });
     }
 
     /// Chunks that were overwritten or discarded, or packets lost, in any buffer.
@@ -232,7 +138,7 @@ private:
         return isLost;
     }
 
-    void readEvent(std::string_view bytes, const Sequence& sequence, std::optional<Nanoseconds> timeNs)
+    void readEvent(std::span<const EventField> fields, const Sequence& sequence, std::optional<Nanoseconds> timeNs)
     {
         m_event.arguments.clear();
         m_event.flows.clear();
@@ -240,7 +146,14 @@ private:
                    .startNs = timeNs,
                    .arguments = std::move(m_event.arguments),
                    .flows = std::move(m_event.flows)};
-        forEachField(bytes, [&](const ProtoField& field) { readEventField(field, sequence); });
+        for (const EventField& field : fields) {
+            if (field.nameIid != 0) {
+                m_event.arguments.push_back(
+                    {.key = sequence.annotationName(field.nameIid), .integer = field.asSigned()});
+            } else {
+                readEventField(field, sequence);
+            }
+        }
         m_tracks.add(m_event);
     }
 
@@ -250,7 +163,7 @@ private:
             m_event.category = m_event.category == Text::None ? name : m_event.category;
         };
         switch (field.number) {
-        case 4:
+        case kAnnotation:
             m_event.arguments.push_back(sequence.argumentOf(field.bytes));
             break;
         case 9:
@@ -305,6 +218,8 @@ private:
     Clocks m_clocks;
     std::map<std::uint64_t, Sequence> m_sequences;
     TrackEvent m_event;
+    std::uint64_t m_offset = 0; ///< of the packet
+    bool m_hasSnapshot = false;
     bool m_hasPacket = false;
     bool m_isCut = false;
 };
@@ -317,7 +232,7 @@ bool isPerfetto(std::string_view head)
     const auto isBinary = [](unsigned char byte) { return byte < ' ' && byte != '\n' && byte != '\r' && byte != '\t'; };
     const bool startsAsJson = trimmed(head).starts_with('{') || trimmed(head).starts_with('[');
     return head.starts_with(kPacketTag) && std::ranges::any_of(head.substr(0, kLookedAt), isBinary) &&
-           (!startsAsJson || soundPacketAt(head));
+           (!startsAsJson || startsWithPacket(head));
 }
 
 Result<Trace> readPerfetto(ByteWindow& input, const Progress& progress)

@@ -104,7 +104,7 @@ ImportedArgument Sequence::argumentOf(std::string_view annotation, int depth) co
     bool isContainer = false;
     forEachField(annotation, [&](const ProtoField& field) {
         if (field.number == NameIid) {
-            argument.key = m_state.annotationNames.valueOr(field.value, Text::None);
+            argument.key = annotationName(field.value);
         } else if (field.number == Signed || (field.number == Unsigned && field.value <= kLatest)) {
             argument.integer = field.asSigned();
         } else if (field.number == DictionaryEntry || field.number == ArrayValue) {

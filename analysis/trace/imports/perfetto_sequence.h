@@ -40,6 +40,11 @@ public:
     [[nodiscard]] std::uint64_t defaultTrack() const { return m_state.track; }
     [[nodiscard]] Text category(std::uint64_t iid) const { return m_state.categories.valueOr(iid, Text::None); }
     [[nodiscard]] Text eventName(std::uint64_t iid) const { return m_state.eventNames.valueOr(iid, Text::None); }
+    [[nodiscard]] Text annotationName(std::uint64_t iid) const
+    {
+        const Text* name = m_state.annotationNames.find(iid);
+        return name != nullptr ? *name : m_batch.literal("");
+    }
     /// A DebugAnnotation.
     [[nodiscard]] ImportedArgument argumentOf(std::string_view annotation, int depth = 0) const;
 

@@ -67,6 +67,7 @@ void TrackSet::describe(std::string_view descriptor)
     if (fields[Process].hasBytes) {
         const auto process = fieldsOf<7>(fields[Process].bytes);
         track.pid = process[1].number != 0 ? process[1].asSigned() : track.pid;
+        m_processes[process[1].asSigned()] = fields[Uuid].value;
         takeName(process[6], track.processName);
     }
     if (fields[Thread].hasBytes) {
@@ -144,8 +145,10 @@ bool TrackSet::settle(std::uint64_t uuid, Track& track)
         return false;
     }
     // A thread's track need not have a parent: its pid then says whose it is. Tracks with neither are nobody's.
-    const std::uint64_t process =
-        root != uuid || (pid && !track.tid) ? root : static_cast<std::uint64_t>(pid.value_or(0));
+    const auto byPid = pid ? m_processes.find(*pid) : m_processes.end();
+    const std::uint64_t owner =
+        byPid != m_processes.end() ? byPid->second : static_cast<std::uint64_t>(pid.value_or(0));
+    const std::uint64_t process = root != uuid || (pid && !track.tid) ? root : owner;
     const std::string name =
         track.name == Text::None ? fmt::format("Track {}", uuid) : streamNamed(m_batch[track.name]);
     const int place = ++m_laneCounts[{process, m_batch.text(name)}];

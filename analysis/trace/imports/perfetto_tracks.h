@@ -67,6 +67,7 @@ private:
     EventBatch& m_batch;
     std::unordered_map<std::uint64_t, Track> m_tracks;
     std::pair<std::uint64_t, Track*> m_lastTrack{};
+    std::map<std::int64_t, std::uint64_t> m_processes; ///< the track of each pid
     std::vector<TrackEvent> m_waiting;
     std::unordered_map<Text, Text> m_categories;
     std::set<Text> m_kernelAgents;

@@ -4,7 +4,6 @@
 #include "analysis/core/io/files.h"
 #include "analysis/trace/imports/database.h"
 #include "analysis/trace/imports/database_files.h"
-#include "analysis/trace/json/json_reader.h"
 
 namespace assay::trace {
 
@@ -39,7 +38,7 @@ std::optional<Result<Trace>> readWideCsv(const std::filesystem::path& file, cons
     return input.widen() && isRocprofCsv(input.bytes()) ? std::optional(readRocprofCsv(input, progress)) : std::nullopt;
 }
 
-Result<Trace> readContent(ByteWindow& input, bool liesAsIs, const Progress& progress)
+Result<Trace> readContent(ByteWindow& input, bool liesAsIs, const Progress& progress, JsonScratch* scratch)
 {
     const std::string_view head = input.bytes().substr(0, kHeadBytes);
     if (head.starts_with(kSqliteSignature)) {
@@ -65,7 +64,7 @@ Result<Trace> readContent(ByteWindow& input, bool liesAsIs, const Progress& prog
             return std::move(*read);
         }
     }
-    return readJsonTrace(input, input.file());
+    return readJsonTrace(input, input.file(), kJsonBlockBytes, scratch);
 }
 
 } // namespace
@@ -78,7 +77,7 @@ Result<> withContentOf(InputFile& file, const Progress& progress, const std::fun
     };
     return decompressed(file).and_then([&](const std::unique_ptr<ByteSource>& source) {
         ByteWindow input(*source, file.name(), afterBlock);
-        input.widen();
+        input.has(kHeadBytes);
         return input.status().and_then([&] { return read(input); });
     });
 }
@@ -91,14 +90,13 @@ Result<> withContentOf(const std::filesystem::path& path, const Progress& progre
     });
 }
 
-Result<Trace> readAnyTrace(InputFile& file, const Progress& progress)
+Result<Trace> readAnyTrace(InputFile& file, const Progress& progress, JsonScratch* scratch)
 {
     const std::string stored(file.peek(kSqliteSignature.size()).value_or(""));
     std::optional<Trace> trace;
     const auto read = [&](ByteWindow& input) {
-        return readContent(input, file.identity() && input.bytes().starts_with(stored), progress).map([&](Trace made) {
-            trace = std::move(made);
-        });
+        return readContent(input, file.identity() && input.bytes().starts_with(stored), progress, scratch)
+            .map([&](Trace made) { trace = std::move(made); });
     };
     return withContentOf(file, progress, read).map([&] { return std::move(trace).value_or(Trace()); });
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/trace/imports/byte_window.h"
-#include "analysis/trace/trace.h"
+#include "analysis/trace/json/json_reader.h"
 
 namespace assay::trace {
 
@@ -13,7 +13,7 @@ namespace assay::trace {
                                      const std::function<Result<>(ByteWindow&)>& read);
 
 /// Chooses the reader by content. `file` has not been read yet.
-[[nodiscard]] Result<Trace> readAnyTrace(InputFile& file, const Progress& progress);
+[[nodiscard]] Result<Trace> readAnyTrace(InputFile& file, const Progress& progress, JsonScratch* scratch);
 
 /// The other files whose content is a part of this trace.
 [[nodiscard]] std::vector<std::filesystem::path> filesReadWith(const std::filesystem::path& file);

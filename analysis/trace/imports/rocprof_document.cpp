@@ -38,13 +38,14 @@ List listAt(std::string_view parent, std::string_view key)
 
 class Walker {
 public:
-    Walker(ByteWindow& input, Importer& importer)
+    Walker(ByteWindow& input, Importer& importer, std::function<void(const Document&, List)> convert)
         : m_input(input)
         , m_importer(importer)
+        , m_convert(std::move(convert))
     {
     }
 
-    Document walk() &&
+    void walk()
     {
         m_input.consume(m_input.bytes().find('{'));
         do {
@@ -58,7 +59,14 @@ public:
         if (m_input.wasCutShort() || (!m_open.empty() && (!m_wasLost || m_last != '}'))) {
             m_importer.noteCut(m_input.offset());
         }
-        return std::move(m_document);
+        for (const List list : {List::Kernels, List::Copies, List::Calls, List::Markers}) {
+            m_convert(m_document, list);
+        }
+        for (const auto& [handle, agent] : m_document.agents) {
+            if (agent.isGpu) {
+                m_importer.addDevice(agent.device);
+            }
+        }
     }
 
 private:
@@ -121,6 +129,7 @@ private:
             m_importer.addRemark("not_read", "The file holds several processes. Only the first was read.");
         }
         const List list = c == '[' && m_processCount < 2 ? listAt(parent, m_key) : List::Other;
+        m_hasSymbols = m_hasSymbols || list == List::Symbols;
         m_open.push_back({std::exchange(m_key, {}), c == '{' ? '}' : ']', list});
         m_last = c;
         m_input.consume(1);
@@ -184,7 +193,7 @@ private:
         const List list = m_open.back().list;
         const Record& record = m_records.record();
         if (list <= List::Markers) {
-            keepEvent(m_document.events.at(static_cast<std::size_t>(list)), record);
+            keepEvent(list, record);
         } else if (list == List::Symbols || list == List::Messages) {
             (list == List::Symbols ? m_document.kernelNames : m_document.messages)
                 .set(record.id(Field::Id), m_document.texts.add(m_records.name()));
@@ -196,10 +205,17 @@ private:
         m_last = '}';
     }
 
-    void keepEvent(Column<Record>& events, const Record& record)
+    /// rocprofv3 writes the tables first, so its kernels and calls need not pile up.
+    void keepEvent(List list, const Record& record)
     {
+        constexpr std::size_t kConvertedAtOnce = 8 * EventBatch::kEvents;
+        Column<Record>& events = m_document.events.at(static_cast<std::size_t>(list));
         events.push(record);
-        if (++m_eventCount > m_mostEvents) {
+        if (events.size() >= kConvertedAtOnce && (list == List::Kernels || list == List::Calls) && m_hasSymbols &&
+            !m_document.agents.empty() && !m_document.operations.empty() && m_document.pid != 0) {
+            m_convert(m_document, list);
+            events.clear();
+        } else if (events.size() > m_mostEvents) {
             m_importer.check(outOfMemory(m_input.file()));
         }
     }
@@ -284,23 +300,24 @@ private:
 
     ByteWindow& m_input;
     Importer& m_importer;
+    std::function<void(const Document&, List)> m_convert;
     Document m_document;
     RecordReader m_records;
     JsonRepairer m_repairer;
     std::vector<Container> m_open;
     std::string m_key;
     char m_last = ':';
+    bool m_hasSymbols = false;
     bool m_wasLost = false;
     int m_processCount = 0;
-    std::size_t m_eventCount = 0;
-    std::size_t m_mostEvents = availableMemory() / (2 * sizeof(Record));
+    std::size_t m_mostEvents = availableMemory() / (4 * sizeof(Record));
 };
 
 } // namespace
 
-Document readDocument(ByteWindow& input, Importer& importer)
+void readDocument(ByteWindow& input, Importer& importer, const std::function<void(const Document&, List)>& convert)
 {
-    return Walker(input, importer).walk();
+    Walker(input, importer, convert).walk();
 }
 
 } // namespace assay::trace::rocprof

@@ -1,4 +1,4 @@
-// What rocprofv3's JSON holds. Its records refer to tables that may come after them, so all are read first.
+// What rocprofv3's JSON holds. Its records refer to tables, and are kept until those have been read.
 #pragma once
 
 #include "analysis/trace/imports/byte_window.h"
@@ -28,7 +28,8 @@ struct Document {
     std::int64_t pid = 0;
 };
 
-/// Repairs, properties and failures go to the importer.
-[[nodiscard]] Document readDocument(ByteWindow& input, Importer& importer);
+/// Repairs, properties and failures go to the importer. `convert` is called for each list of events, perhaps many
+/// times, and the records that it has seen are then dropped.
+void readDocument(ByteWindow& input, Importer& importer, const std::function<void(const Document&, List)>& convert);
 
 } // namespace assay::trace::rocprof

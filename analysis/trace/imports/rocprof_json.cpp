@@ -13,12 +13,10 @@ using namespace rocprof;
 
 class Converter {
 public:
-    explicit Converter(const Document& document)
+    Converter(const Document& document, const std::set<std::uint64_t>& kernelAgents)
         : m_document(document)
+        , m_kernelAgents(kernelAgents)
     {
-        for (const Record& kernel : document.events[static_cast<std::size_t>(List::Kernels)]) {
-            m_kernelAgents.insert(kernel.id(Field::Agent));
-        }
     }
 
     void add(List list, const Record& record, EventBatch& batch) const
@@ -89,8 +87,23 @@ private:
     }
 
     const Document& m_document;
-    std::set<std::uint64_t> m_kernelAgents;
+    const std::set<std::uint64_t>& m_kernelAgents;
 };
+
+void convertList(const Converter& converter, List list, std::span<const Record> records, Importer& importer)
+{
+    std::vector<std::span<const Record>> pieces(importer.slotCount());
+    const auto cut = [&](std::size_t slot) {
+        pieces[slot] = records.first(std::min(records.size(), EventBatch::kEvents));
+        records = records.subspan(pieces[slot].size());
+        return !pieces[slot].empty();
+    };
+    const auto fill = [&](std::size_t slot, EventBatch& batch) {
+        std::ranges::for_each(pieces[slot], [&](const Record& record) { converter.add(list, record, batch); });
+        return Result<>();
+    };
+    importer.run({cut, fill});
+}
 
 } // namespace
 
@@ -108,27 +121,14 @@ bool isRocprofJson(std::string_view head)
 Result<Trace> readRocprofJson(ByteWindow& input, const Progress& progress)
 {
     Importer importer(input.file(), Format::RocprofJson, progress);
-    const Document document = readDocument(input, importer);
-    const Converter converter(document);
-    for (const List list : {List::Kernels, List::Copies, List::Calls, List::Markers}) {
-        std::span<const Record> rest = document.events.at(static_cast<std::size_t>(list));
-        std::vector<std::span<const Record>> pieces(importer.slotCount());
-        const auto cut = [&](std::size_t slot) {
-            pieces[slot] = rest.first(std::min(rest.size(), EventBatch::kEvents));
-            rest = rest.subspan(pieces[slot].size());
-            return !pieces[slot].empty();
-        };
-        const auto fill = [&](std::size_t slot, EventBatch& batch) {
-            std::ranges::for_each(pieces[slot], [&](const Record& record) { converter.add(list, record, batch); });
-            return Result<>();
-        };
-        importer.run({cut, fill});
-    }
-    for (const auto& [handle, agent] : document.agents) {
-        if (agent.isGpu) {
-            importer.addDevice(agent.device);
+    std::set<std::uint64_t> kernelAgents;
+    readDocument(input, importer, [&](const Document& document, List list) {
+        const std::span<const Record> records = document.events.at(static_cast<std::size_t>(list));
+        for (const Record& kernel : records.first(list == List::Kernels ? records.size() : 0)) {
+            kernelAgents.insert(kernel.id(Field::Agent));
         }
-    }
+        convertList(Converter(document, kernelAgents), list, records, importer);
+    });
     return std::move(importer).finish(input.offset());
 }
 

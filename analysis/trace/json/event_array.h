@@ -22,6 +22,8 @@ enum class ArrayState : std::uint8_t {
 
 class EventArrayReader {
 public:
+    /// What was learnt from an earlier file is kept.
+    void startFile() { m_events.startFile(); }
     /// Starts afresh on `text`. `isLast` says that no text will follow.
     void read(std::string_view text, ArrayState state, bool isLast);
 

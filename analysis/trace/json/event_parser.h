@@ -9,6 +9,7 @@ namespace assay::trace {
 
 class EventParser {
 public:
+    void startFile() { m_values.forgetLabels(); }
     /// Forgets the events read so far.
     void startBlock();
     void finishBlock() { m_args.seal(); }

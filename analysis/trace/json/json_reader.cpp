@@ -51,9 +51,22 @@ std::string_view textOf(const Block& block)
 
 } // namespace
 
-Result<Trace> readJsonTrace(ByteSource& source, const std::filesystem::path& file, std::size_t blockBytes)
+struct JsonScratch::Blocks : std::deque<Block> {};
+
+JsonScratch::JsonScratch()
+    : m_blocks(std::make_unique<Blocks>())
 {
-    std::deque<Block> blocks(blocksInFlight());
+}
+
+JsonScratch::~JsonScratch() = default;
+
+Result<Trace> readJsonTrace(ByteSource& source, const std::filesystem::path& file, std::size_t blockBytes,
+                            JsonScratch* scratch)
+{
+    JsonScratch own;
+    std::deque<Block>& blocks = (scratch != nullptr ? *scratch : own).blocks();
+    blocks.resize(blocksInFlight());
+    std::ranges::for_each(blocks, [](Block& block) { block.reader.startFile(); });
     BlockCutter cutter(source, blockBytes);
     JsonDocument document(file);
     Result<> input;

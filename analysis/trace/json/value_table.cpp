@@ -53,6 +53,13 @@ void ValueTable::startBlock()
     }
 }
 
+void ValueTable::forgetLabels()
+{
+    for (Entry& entry : m_entries) {
+        entry.label = StringId::None;
+    }
+}
+
 StringId ValueTable::lookUp(std::string_view raw, int depth)
 {
     const StringId id = m_raw.intern(raw);

@@ -42,7 +42,8 @@ public:
         return entry.dictionaryIndex;
     }
 
-    /// The value as a string of the trace; None for none or null. All calls must name the same builder.
+    /// The value as a string of the trace; None for none or null. Until forgetLabels(), all calls must name the same
+    /// builder.
     [[nodiscard]] StringId labelIn(TraceBuilder& builder, StringId value)
     {
         if (value == StringId::None) {
@@ -57,6 +58,7 @@ public:
 
     /// Ids from earlier blocks must not be used after this: a table that has grown large is emptied.
     void startBlock();
+    void forgetLabels();
 
 private:
     struct Entry {

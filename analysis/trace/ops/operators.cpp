@@ -91,7 +91,8 @@ void noteWhatIsMissing(Operators& operators)
         note("no_models", "XLA's operations have no host time, and no model of their FLOPs and bytes.");
     }
     if ((operators.options.callStacks || operators.options.recompute) && !tree.hasFrames) {
-        note("no_stacks", kStacksMissing);
+        note("no_stacks",
+             format == Format::Chrome ? kStacksMissing : "Python stacks are read only from PyTorch's own traces.");
     }
     if (operators.options.captureFolder.empty() &&
         std::ranges::any_of(operators.launchers, [&](const Call& call) { return tree.isGraphLaunch(call.node); })) {

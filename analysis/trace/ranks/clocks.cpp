@@ -25,7 +25,7 @@ public:
     explicit Aligner(Cluster& cluster)
         : m_cluster(cluster)
         , m_endsNs(cluster.matches.size())
-        , m_anchors(cluster.ranks.size())
+        , m_anchors(cluster.ranks.size(), kNoRow)
     {
     }
 
@@ -86,20 +86,18 @@ private:
     /// Reaches the ranks that share a collective with one that is placed, level by level.
     void spreadFrom(std::size_t anchor)
     {
+        m_anchors[anchor] = anchor;
         for (std::vector<std::size_t> level{anchor}; !level.empty();) {
             std::vector<std::size_t> next;
             for (const std::size_t rank : level) {
-                m_anchors[rank] = anchor;
-                reachFrom(m_cluster.ranks[rank], next);
+                reachFrom(m_cluster.ranks[rank], anchor, next);
             }
-            std::ranges::sort(next);
-            next.erase(std::ranges::unique(next).begin(), next.end());
             std::ranges::for_each(next, [this](std::size_t rank) { placeRank(m_cluster.ranks[rank]); });
             level = std::move(next);
         }
     }
 
-    void reachFrom(const Rank& rank, std::vector<std::size_t>& reached)
+    void reachFrom(const Rank& rank, std::size_t anchor, std::vector<std::size_t>& reached)
     {
         for (const Call& call : m_cluster.callsOf(rank)) {
             if (!ties(call) || m_endsNs[call.match]) {
@@ -107,7 +105,8 @@ private:
             }
             placeEnd(call.match);
             for (const std::uint32_t member : m_cluster.membersOf(m_cluster.matches[call.match])) {
-                if (const std::size_t other = m_cluster.calls[member].rank; !m_cluster.ranks[other].offsetNs) {
+                if (const std::size_t other = m_cluster.calls[member].rank;
+                    std::exchange(m_anchors[other], anchor) != anchor) {
                     reached.push_back(other);
                 }
             }
@@ -157,7 +156,7 @@ private:
 
     Cluster& m_cluster;
     std::vector<std::optional<Nanoseconds>> m_endsNs; ///< of each match, on the common clock
-    std::vector<std::size_t> m_anchors;
+    std::vector<std::size_t> m_anchors;               ///< of each rank, once it is reached
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "analysis/trace/ranks/sheets.h"
 
+#include "analysis/core/io/file_saver.h"
 #include "analysis/core/io/files.h"
 #include "analysis/core/table_writer.h"
 #include "analysis/core/text.h"
@@ -268,6 +269,21 @@ Table aboutTable(const Study& study)
     return table.finish();
 }
 
+/// In pieces, as the calls of a large cluster are gigabytes of text.
+Result<> saveCsv(const Table& table, const std::filesystem::path& file)
+{
+    constexpr std::size_t kCellsAtOnce = std::size_t{1} << 20;
+    const std::size_t headerBytes = toCsv(table, {}).size();
+    FileSaver saver(file);
+    std::vector<std::uint32_t> rows;
+    for (std::size_t first = 0; first < table.rowCount; first += rows.size()) {
+        rows.resize(std::min(table.rowCount - first, (kCellsAtOnce / table.columns.size()) + 1));
+        std::iota(rows.begin(), rows.end(), first);
+        saver.write(std::string_view(toCsv(table, rows)).substr(first == 0 ? 0 : headerBytes));
+    }
+    return saver.commit();
+}
+
 } // namespace
 
 Table breakdownTable(const ClusterPtr& cluster)
@@ -339,7 +355,8 @@ Result<std::vector<std::filesystem::path>> writeSheets(const Cluster& cluster, s
                 return std::filesystem::equivalent(rank.file, file, error);
             });
         if (outcome && sheet.table.rowCount > 0) {
-            outcome = saveExport(files.emplace_back(file), toCsv(sheet.table), std::vector(isTaken ? 1 : 0, file));
+            outcome = isTaken ? failure("read_only", file, "This file is one of the traces. Choose another folder.")
+                              : saveCsv(sheet.table, files.emplace_back(file));
         } else if (outcome && !isTaken && (std::filesystem::remove(file, error), error)) {
             outcome = systemFailure(file, "remove this sheet of an earlier run", error.value());
         }

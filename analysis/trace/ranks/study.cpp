@@ -173,8 +173,9 @@ Result<Summaries> summariseFiles(std::span<const fs::path> files, const std::opt
     Nanoseconds leastNs = kLatest;
 
     const auto work = [&] {
+        JsonScratch scratch;
         for (std::size_t at = next++; at < files.size() && !progress.isCancelled(); at = next++) {
-            Result<OpenedTrace> opened = openTrace(files[at], cache, quiet);
+            Result<OpenedTrace> opened = openTrace(files[at], cache, quiet, &scratch);
             FileSummary& summary = summaries.files[at];
             summary = opened ? summarise(*opened->analysis) : summaryOfRefusal(files[at], opened.error());
             const std::scoped_lock lock(mutex);
