@@ -97,7 +97,7 @@ class Job:
             self.collective("0", self.ranks, "_reduce_scatter_base", elements)
         self.compute("aten::_fused_adamw_", "multi_tensor_apply_kernel<FusedAdamMathFunctor>", 700)
         for rank, start in zip(self.ranks, starts):
-            rank.emit("user_annotation", f"ProfilerStep#{number}", (HOST, HOST), start, rank.now - 20 - start, {})
+            rank.emit("user_annotation", f"ProfilerStep#{number}", (HOST, HOST), start, rank.now - 21 - start, {})
 
 
 def main(folder: Path) -> None:

@@ -25,7 +25,7 @@ struct World {
 };
 
 /// `transfer(data, count, type)` is a send, a receive or a broadcast. The length goes first.
-void exchange(std::string& bytes, const std::function<void(void*, int, MPI_Datatype)>& transfer)
+void convey(std::string& bytes, const std::function<void(void*, int, MPI_Datatype)>& transfer)
 {
     std::uint64_t length = bytes.size();
     transfer(&length, 1, MPI_UINT64_T);
@@ -42,8 +42,8 @@ std::vector<fs::path> shareFiles(std::span<const fs::path> files)
     for (const fs::path& file : files) {
         names.append(file.string()) += '\0';
     }
-    exchange(names,
-             [](void* data, int count, MPI_Datatype type) { MPI_Bcast(data, count, type, kFirst, MPI_COMM_WORLD); });
+    convey(names,
+           [](void* data, int count, MPI_Datatype type) { MPI_Bcast(data, count, type, kFirst, MPI_COMM_WORLD); });
     const std::vector<std::string_view> parts = split(names, '\0');
     return {parts.begin(), parts.end()};
 }
@@ -62,7 +62,7 @@ void serve(World world)
 {
     for (const FileSummary& summary : summariseShare(shareFiles({}), world, {}).files) {
         std::string bytes = pack(summary);
-        exchange(bytes, [](void* data, int count, MPI_Datatype type) {
+        convey(bytes, [](void* data, int count, MPI_Datatype type) {
             MPI_Send(data, count, type, kFirst, 0, MPI_COMM_WORLD);
         });
     }
@@ -77,7 +77,7 @@ Summaries collect(std::span<const fs::path> files, World world, const Progress& 
         const auto sender = static_cast<int>(at % size);
         std::string bytes;
         if (sender != kFirst) {
-            exchange(bytes, [sender](void* data, int count, MPI_Datatype type) {
+            convey(bytes, [sender](void* data, int count, MPI_Datatype type) {
                 MPI_Recv(data, count, type, sender, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
             });
         }

@@ -4,8 +4,8 @@ Without a trace, a recorded one is repeated to about 500 MB. Inputs are written 
 """
 
 import argparse
-import gzip
 import json
+import multiprocessing
 import re
 import subprocess
 from collections.abc import Callable
@@ -20,7 +20,10 @@ GROUPING = "SELECT name, count(*), sum(dur) FROM slice GROUP BY name"
 def made(path: Path, write: Callable[[Path], object]) -> Path:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        write(path)
+        # In another process, whose memory the measured ones do not inherit.
+        writer = multiprocessing.get_context("fork").Process(target=write, args=(path,))
+        writer.start()
+        writer.join()
     return path
 
 
@@ -31,11 +34,11 @@ def event_count(trace: Path) -> int:
     return int(answers[0]["events"] - answers[1]["rows"][0]["n"])
 
 
-def write_ranks(folder: Path, count: int, collectives: int) -> None:
-    """Each rank is the recorded trace, with all-reduces added at which the ranks arrive at different times."""
-    text = gzip.decompress((ROOT / "tests/data/h100_training.json.gz").read_bytes()).decode()
-    head, events = text.split('"traceEvents": [', 1)
-    start = int(re.findall(r'"ts": (\d+)', events)[0])
+def write_ranks(folder: Path, count: int, collectives: int, copies: int) -> None:
+    """Each rank is the recorded trace, `copies` times, with all-reduces added at which the ranks arrive at different times."""
+    repeat_recorded_trace(folder.with_suffix(".json"), copies)
+    head, events = folder.with_suffix(".json").read_text().split('"traceEvents": [', 1)
+    start = int(re.findall(r'"ts": (\d+)', events + '"ts": 1000')[0])
     args = f'"Collective name":"allreduce","Process Group Name":"0","Group size":{count},"dtype":"Float","stream":20,"correlation":0'
     folder.mkdir()
     for rank in range(count):
@@ -46,7 +49,7 @@ def write_ranks(folder: Path, count: int, collectives: int) -> None:
             sizes = f'"In msg nelems":{1024 << index % 12},"Out msg nelems":{1024 << index % 12}'
             added += f'{{"ph":"X","cat":"kernel","name":"ncclDevKernel_AllReduce","pid":0,"tid":20,{times},"args":{{{args},{sizes}}}}},\n'
         info = f'"distributedInfo": {{"rank": {rank}, "world_size": {count}}},'
-        (folder / f"rank{rank}.json").write_text(f'{head}{info}"traceEvents": [{added}{events}')
+        (folder / f"rank{rank}.json").write_text(f'{head}{info}"traceEvents": [{added if copies else added[:-2]}{events}')
 
 
 def show(name: str, cost: Cost, figure: str) -> None:
@@ -57,17 +60,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trace", nargs="?", type=Path, help="Kineto JSON, for the reader that the others are held against")
     parser.add_argument("--launches", type=int, default=500_000)
-    parser.add_argument("--ranks", type=int, nargs="*", default=[8, 1024])
-    parser.add_argument("--collectives", type=int, default=100, help="of each rank")
+    parser.add_argument("--ranks", nargs="*", default=["8x100x50", "128x100x5", "1024x100x1", "16384x100x0"], metavar="RANKSxCOLLECTIVESxCOPIES")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--folder", type=Path, default=ROOT / "build/bench/ranks")
     options = parser.parse_args()
 
-    trace = options.trace or made(options.folder / "kineto.json", lambda path: repeat_recorded_trace(path, 270))
+    recorded = made(options.folder / "kineto.json", lambda path: repeat_recorded_trace(path, 270))
+    trace = options.trace or recorded
     load = measure(summary_of(trace, "--no-cache"), options.runs)
     events_per_second = event_count(trace) / load.seconds
-    bytes_per_second = trace.stat().st_size / load.seconds
-    show("Kineto JSON", load, f"{events_per_second / 1e6:.2f} M events/s, {bytes_per_second / 1e9:.2f} GB/s")
+    show("Kineto JSON", load, f"{events_per_second / 1e6:.2f} M events/s")
 
     query = measure([BIN / "assay-cli", "trace", "query", "--no-cache", trace, GROUPING], options.runs)
     show("Load and group by name", query, f"grouping takes {query.seconds / load.seconds - 1:.2f} of the load's time")
@@ -77,8 +79,13 @@ def main() -> None:
         cost = measure(summary_of(path, "--no-cache"), options.runs)
         show(title, cost, f"{event_count(path) / cost.seconds / events_per_second:.2f} of JSON's events per second")
 
-    for count in options.ranks:
-        folder = made(options.folder / f"{count}x{options.collectives}", lambda path: write_ranks(path, count, options.collectives))
+    # The ranks are held against one file of the same events.
+    alone = measure(summary_of(recorded, "--no-cache"), options.runs)
+    bytes_per_second = recorded.stat().st_size / alone.seconds
+    show("The ranks' trace, as one", alone, f"{bytes_per_second / 1e9:.2f} GB/s")
+    for shape in options.ranks:
+        count, collectives, copies = map(int, shape.split("x"))
+        folder = made(options.folder / shape, lambda path: write_ranks(path, count, collectives, copies))
         cost = measure([BIN / "assay-cli", "trace", "ranks", "--no-cache", folder, "-o", options.folder / "sheets"], options.runs)
         size = sum(file.stat().st_size for file in folder.iterdir())
         show(f"{count} ranks, {size / 1e6:.0f} MB", cost, f"{size / cost.seconds / bytes_per_second:.2f} of one file's bytes per second")

@@ -59,7 +59,7 @@ QLayout* RanksTimeline::makeToolbar()
     addCommand(this, "Go to a track…", {Qt::CTRL | Qt::Key_P},
                withModels([this](JointModels&) { m_panel->findTrack(); }));
     QAction* open =
-        addCommand(this, "Open this rank's trace", {}, withModels([this](JointModels&) { openSelected(); }));
+        addCommand(this, "Open the selected rank alone", {}, withModels([this](JointModels&) { openSelected(); }));
 
     const QString clocks = toQt(describeClocks(m_document.cluster()));
     QLabel* alignment = makeShrinkingLabel(toQt(describeClocksBriefly(m_document.cluster())), "caption");

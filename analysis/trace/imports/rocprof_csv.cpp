@@ -97,7 +97,12 @@ std::optional<Header> headerIn(std::string_view head)
 std::optional<std::int64_t> integerIn(std::string_view field)
 {
     const std::optional<std::int64_t> plain = plainInteger(field);
-    return plain ? plain : toInteger(trimmed(field));
+    if (plain) {
+        return plain;
+    }
+    field = trimmed(field);
+    const std::size_t point = field.find_last_not_of('0'); // a data frame writes 7.0 for 7
+    return toInteger(point != std::string_view::npos && field[point] == '.' ? field.substr(0, point) : field);
 }
 
 struct Block {
@@ -131,7 +136,7 @@ public:
             const std::uint64_t offset = block.offset + block.text.size() - rows.textFromRow().size();
             if (isShort && block.isLast && isBlank(rows.rest())) {
                 block.cutAt = offset;
-            } else if (isShort || !std::ranges::all_of(m_fields.subspan(width), isBlank)) {
+            } else if (isShort || !std::ranges::all_of(m_fields.subspan(width), isBlank) || isTotal()) {
                 m_batch.note(Notice::BadEvent, offset);
             } else {
                 addEvent(block);
@@ -146,6 +151,12 @@ private:
         return place ? m_fields[*place] : "";
     }
 
+    /// A row that somebody added in a spreadsheet.
+    [[nodiscard]] bool isTotal() const
+    {
+        return at(KernelName).empty() && at(Function).empty() && containsIgnoringCase(m_fields.front(), "total");
+    }
+
     Text label(std::string_view text) { return m_batch.text(text.empty() ? "0" : text); }
 
     void addEvent(Block& block)
@@ -156,7 +167,7 @@ private:
         const auto content = static_cast<std::size_t>(m_content);
         const std::uint64_t process = hashText(at(Guid));
         ImportedEvent event{m_batch.literal(kCategories.at(content)),
-                            m_batch.text(at(kNames.at(content))),
+                            m_batch.text(trimmed(at(kNames.at(content)))),
                             {},
                             integerIn(at(Start)),
                             integerIn(at(End)),
@@ -300,6 +311,9 @@ Result<Trace> readRocprofCsv(ByteWindow& input, const Progress& progress)
                              "the kernel_trace.csv of a run with --kernel-trace."
                            : "This CSV file has no column Kernel_Name. Open the kernel_trace.csv beside it, and the "
                              "calls, markers and copies are read too.");
+    }
+    if (std::ranges::any_of(header.names, [](const std::string& name) { return contains(name, "\r"); })) {
+        return failure("not_a_trace", input.file(), "Its lines end in a bare carriage return. Save it as CSV UTF-8.");
     }
     CsvReader reader(input.file(), progress);
     reader.read(input, header, Content::Kernels);

@@ -30,7 +30,7 @@ Pattern patternNamed(std::string_view name, bool isOneGroup)
     if (found != kPatterns.end()) {
         return found->second;
     }
-    return isOneGroup && name.empty() ? Pattern::Unnamed : Pattern::Other;
+    return isOneGroup ? Pattern::Unnamed : Pattern::Other;
 }
 
 /// The calls of one rank in one group, as places in Cluster::calls.

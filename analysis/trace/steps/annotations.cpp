@@ -23,6 +23,8 @@ std::vector<Landmark> findLandmarks(const Trace& trace)
         const Nanoseconds endNs = trace.events.endNs(event);
         return std::exchange(reached, std::max(reached, endNs)) < endNs;
     };
+    // In the other formats, libraries annotate their every call.
+    const Nanoseconds shortestNs = trace.format == Format::Chrome ? 0 : std::min(100 * kMicrosecond, trace.extent.length() / 1000);
     std::vector<Landmark> landmarks;
     for (const EventId event : trace.eventsOfKind(EventKind::Annotation)) {
         const std::string_view name = trace.events.nameOf(event);
@@ -31,7 +33,7 @@ std::vector<Landmark> findLandmarks(const Trace& trace)
             landmarks.push_back({event, Mark::ProfilerStep});
         } else if (parseIteration(name) && standsOut(event, Mark::Iteration)) {
             landmarks.push_back({event, Mark::Iteration});
-        } else if (isOutermost) {
+        } else if (isOutermost && trace.events.durationNs[event] >= shortestNs) {
             landmarks.push_back({event, Mark::Outermost});
         }
     }

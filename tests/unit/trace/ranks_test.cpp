@@ -100,7 +100,7 @@ TEST_CASE("Ranks give latency, skew, bandwidth, and the straggler with what it d
     CHECK(columnIn(study, "straggler_summary", "rank") == Texts{"2", "0", "1", "3"});
     CHECK(columnIn(study, "straggler_activity", "name") == Texts{"slow", "", ""});
     CHECK(columnIn(study, "straggler_activity", "time_us") == Texts{"1500", "212", "53"});
-    CHECK(verdictOf(study).headline == "Rank 2 is the straggler: it came last to 5 of its 5 collectives.");
+    CHECK(verdictOf(study).headline == "Rank 2 is the straggler: it kept the others waiting for 1.765 ms.");
     CHECK(!study.cluster->alignment.clocksDisagree);
 }
 
