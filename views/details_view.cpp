@@ -103,9 +103,10 @@ void DetailsView::render()
                 ".section { font-weight: 600; font-size: 9pt; margin-top: 16px; }"
                 ".code { font-family: '%4'; font-size: 8pt; }")
             .arg(colour(Token::Accent), colour(Token::Muted), colour(Token::Warning), Theme::monoFont().family()));
-    QString html = QString("<p class='title'>%1</p><p class='label'>%2%3<a href='%4'>Copy all</a></p>")
+    QString html = QString("<p class='title'>%1</p><p class='label'>%2%3<a href='%4'>%5</a></p>")
                        .arg(toShown(m_details.title, kMostValueBytes / 2).toHtmlEscaped(), escaped(m_details.subtitle),
-                            m_details.subtitle.empty() ? "" : " · ", kCopyLink);
+                            m_details.subtitle.empty() || m_details.sections.empty() ? "" : " · ", kCopyLink,
+                            m_details.sections.empty() ? "" : "Copy all");
     for (const std::string& warning : m_details.warnings) {
         html += QString("<p class='warning'>⚠ %1</p>").arg(escaped(warning));
     }

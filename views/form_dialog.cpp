@@ -5,6 +5,8 @@
 
 #include <QFormLayout>
 #include <QListWidget>
+#include <QScreen>
+#include <QScrollArea>
 
 namespace assay {
 
@@ -131,6 +133,7 @@ void FormDialog::openFor(std::function<Result<>()> take)
 void FormDialog::openForJob(std::function<void()> start)
 {
     m_start = std::move(start);
+    scrollIfTall();
     // Added last, so that they come last for the Tab key.
     auto* cancel = new QPushButton("Cancel");
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
@@ -138,6 +141,27 @@ void FormDialog::openForJob(std::function<void()> start)
     m_buttons->addWidget(m_accept);
     m_accept->setDefault(true);
     open();
+}
+
+void FormDialog::scrollIfTall()
+{
+    constexpr int kRoomAround = 60;
+    const int mostHeight = screen()->availableSize().height() - kRoomAround;
+    if (sizeHint().height() <= mostHeight) {
+        return;
+    }
+    auto* column = qobject_cast<QVBoxLayout*>(layout());
+    const int position = column->indexOf(m_form);
+    column->removeItem(m_form);
+    m_form->setParent(nullptr);
+    auto* fields = new QWidget;
+    fields->setLayout(m_form);
+    auto* area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidget(fields);
+    column->insertWidget(position, area, 1);
+    resize(minimumWidth() + kRoomAround, mostHeight);
 }
 
 void FormDialog::conclude(const Result<>& outcome)

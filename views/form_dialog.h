@@ -41,6 +41,8 @@ public:
     void conclude(const Result<>& outcome);
 
 private:
+    void scrollIfTall();
+
     QFormLayout* m_form;
     QLabel* m_error;
     QHBoxLayout* m_buttons;

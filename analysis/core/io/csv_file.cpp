@@ -60,9 +60,9 @@ Parsed parse(std::string_view text, char separator)
     return parsed;
 }
 
-Result<CsvFile> tabulate(const std::filesystem::path& path, const Row& header, std::vector<Row> rows)
+Result<CsvFile> tabulate(const std::filesystem::path& path, const Row& header, std::vector<Row> rows, char separator)
 {
-    CsvFile file;
+    CsvFile file{.separator = separator};
     for (const Row& row : rows) {
         if (row.cells.size() > header.cells.size()) {
             return failure(kBadSheet, path,
@@ -91,8 +91,9 @@ Result<CsvFile> readCsvFile(const std::filesystem::path& path, std::span<const s
         return Failure(text.error());
     }
     const auto isHeader = [&](const Row& row) {
-        return std::ranges::all_of(required,
-                                   [&](std::string_view name) { return std::ranges::count(row.cells, name); });
+        return std::ranges::all_of(required, [&](std::string_view name) {
+            return std::ranges::count(row.cells, lowerCased(name), lowerCased);
+        });
     };
     for (const char separator : {',', ';', '\t'}) {
         Parsed parsed = parse(*text, separator);
@@ -104,7 +105,11 @@ Result<CsvFile> readCsvFile(const std::filesystem::path& path, std::span<const s
             return failure(kBadSheet, path, "A quoted cell never ends, so the file is probably cut short.",
                            {.line = parsed.rows.back().line + 1});
         }
-        return tabulate(path, *header, {std::move_iterator(header + 1), std::move_iterator(parsed.rows.end())});
+        for (const std::string_view name : required) {
+            *std::ranges::find(header->cells, lowerCased(name), lowerCased) = name;
+        }
+        return tabulate(path, *header, {std::move_iterator(header + 1), std::move_iterator(parsed.rows.end())},
+                        separator);
     }
     return failure(kBadSheet, path,
                    fmt::format("No row is a header with the columns '{}'.", fmt::join(required, "', '")));
