@@ -1,6 +1,7 @@
 include(GNUInstallDirs)
 install(TARGETS assay assay-cli)
 install(DIRECTORY ../resources/example DESTINATION share/assay)
+install(FILES ../resources/ppu/ppu_timeline.cuh ../resources/ppu/recorder_example.cu DESTINATION include/assay)
 install(FILES ../LICENSE ../README.md ../docs/credits.md DESTINATION share/doc/assay)
 install(FILES /usr/share/doc/bootstrap-icons/copyright DESTINATION share/doc/assay RENAME bootstrap-icons.copyright
     OPTIONAL)
