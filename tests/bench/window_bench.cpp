@@ -2,6 +2,7 @@
 // each query from the key or click to its answer on screen. Then typing, in a synthetic report.
 //
 //     assay-bench TRACE
+//     assay-bench PPU_STUDY    the same frames, then those of scrolling and of the overlap slider
 #include "analysis/core/text.h"
 #include "tests/support/findings.h"
 #include "tests/support/scratch.h"
@@ -70,6 +71,33 @@ void timeFrames(Workbench& workbench)
     }
     view.verticalScrollBar()->setValue(0);
     workbench.press(Qt::Key_Home);
+}
+
+void timeStudy(Workbench& workbench)
+{
+    const auto timeSliding = [](std::string_view what, QAbstractSlider& slider) {
+        std::vector<double> frames;
+        for (int frame = 1; frame <= kFramesPerZoom; ++frame) {
+            frames.push_back(millisecondsOf([&] {
+                slider.setValue(static_cast<int>(std::int64_t{slider.maximum()} * frame / kFramesPerZoom));
+                QCoreApplication::processEvents();
+            }));
+        }
+        std::ranges::sort(frames);
+        report(what, frames[kFramesPerZoom * 95 / 100], kFrameBudgetMs);
+    };
+    const auto show = [&](const QString& page) {
+        workbench.window.sources().currentView()->pages().showPage(page);
+        workbench.settle();
+    };
+    show("timeline");
+    timeFrames(workbench);
+    timeSliding("95th percentile frame, scrolling the owners", *workbench.timeline().verticalScrollBar());
+    show("counters");
+    timeSliding("95th percentile frame, scrolling the counters",
+                *workbench.find<QAbstractScrollArea>("Result details").verticalScrollBar());
+    show("overlap");
+    timeSliding("95th percentile frame, sliding the offset", workbench.find<QAbstractSlider>("Origin offset"));
 }
 
 void timeQueries(Workbench& workbench)
@@ -159,6 +187,10 @@ int run(const std::filesystem::path& trace)
     getrusage(RUSAGE_SELF, &usage);
     std::cout << fmt::format("{:<46}{:>8.1f} ms  {} MiB\n", "Open, to the timeline's first frame", openMs,
                              usage.ru_maxrss / 1024);
+    if (workbench.window.sources().currentCapture() == nullptr) {
+        timeStudy(workbench);
+        return 0;
+    }
     timeFrames(workbench);
     timeQueries(workbench);
     timeTyping(workbench, scratch / "report");
