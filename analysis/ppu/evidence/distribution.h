@@ -15,6 +15,7 @@ template <typename Range, typename ValueOf>
 [[nodiscard]] Stats statsOver(const Range& items, const ValueOf& valueOf)
 {
     std::vector<double> values;
+    values.reserve(std::size(items));
     for (const auto& item : items) {
         values.push_back(static_cast<double>(std::invoke(valueOf, item)));
     }
