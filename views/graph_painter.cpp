@@ -91,7 +91,8 @@ void paintNode(QPainter& painter, const Colours& colours, const GraphScene& scen
     painter.setPen(isCurrent ? QPen(colours.colour(Token::Text), 2)
                              : QPen(line, 1, node.state == GraphState::Unknown ? Qt::DashLine : Qt::SolidLine));
     painter.setBrush(isCurrent ? colours.colour(Token::Selection)
-                               : blend(colours.colour(Token::Panel), colour, isNeutral ? 0 : 0.12F));
+                               : blend(colours.colour(Token::Panel), colour,
+                                       isNeutral || node.state == GraphState::Open ? 0 : 0.14F));
     const double radius = node.isRound ? 13 : 4;
     painter.drawRoundedRect(box, radius, radius);
     if (painter.worldTransform().m11() < kLeastScaleForText) {

@@ -225,6 +225,10 @@ private:
         top -= kMargin + (m_graph.columnTitles.empty() ? 0 : kHeadingHeight);
         const bool hasLabels = std::ranges::any_of(m_graph.edges, [](const GraphEdge& e) { return !e.label.empty(); });
         GraphLayout layout{.nodes = std::vector<GraphBox>(m_slots.size())};
+        std::vector<double> leaving(m_columns.size()); // many edges need a wider gap to be told apart
+        for (const Column& route : m_routes) {
+            ++leaving[m_slots[route.front()].column];
+        }
         double x = kMargin;
         for (std::size_t index = 0; index < m_columns.size(); ++index) {
             const Column& column = m_columns[index];
@@ -245,7 +249,7 @@ private:
                 }
                 layout.size = {x + width + (2 * kMargin), std::max(layout.size.y, y + slot.height + kMargin)};
             }
-            x += width + (hasLabels ? 120 : 64);
+            x += width + std::clamp(2.5 * leaving[index], hasLabels ? 120.0 : 52.0, 140.0);
         }
         for (const Column& route : m_routes) {
             layout.edges.push_back(pointsOf(route, layout.nodes));

@@ -45,7 +45,8 @@ SourceView::SourceView(const Theme& theme, const QString& name)
     setScrollWidth(1);
     setScrollWidthTracking(true);
     setMarginLineNumbers(kNumberMargin, true);
-    setMarginWidth(kSignMargin, 16);
+    setMarginWidth(kSignMargin, 11);
+    SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
     setAnnotationDisplay(AnnotationIndented);
     SendScintilla(SCI_SETUNDOCOLLECTION, 0UL);
     int signs = 0;
