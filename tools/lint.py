@@ -21,7 +21,7 @@ DATABASE = ROOT / "build/tidy"
 
 
 def files(*patterns: str) -> list[str]:
-    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *patterns]
+    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *patterns, ":!resources/example"]
     names = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout.splitlines()
     return sorted(name for name in set(names) if (ROOT / name).exists())
 
