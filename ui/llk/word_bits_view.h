@@ -1,0 +1,28 @@
+// The 32 bits of a shared configuration word, in a lane for each thread that writes it.
+#pragma once
+
+#include "analysis/llk/publish/seam_graph.h"
+#include "views/theme.h"
+
+#include <QWidget>
+
+namespace assay::llk {
+
+class WordBitsView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit WordBitsView(const Theme& theme);
+
+    /// With no writers it hides.
+    void setWriters(std::span<const Writer> writers);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    const Theme& m_theme;
+    WordBits m_bits;
+};
+
+} // namespace assay::llk
