@@ -13,7 +13,7 @@ namespace assay {
 namespace {
 
 constexpr double kZoomStep = 1.2;
-constexpr double kLeastReadableScale = 0.7;
+constexpr double kLeastReadableScale = 0.65;
 
 } // namespace
 
@@ -117,22 +117,25 @@ void GraphView::mousePressEvent(QMouseEvent* event)
 
 void GraphView::mouseMoveEvent(QMouseEvent* event)
 {
-    const QPoint scroll = m_scrollAtPress + m_pressedAt - event->pos();
-    horizontalScrollBar()->setValue(scroll.x());
-    verticalScrollBar()->setValue(scroll.y());
+    if (m_pressedAt) {
+        const QPoint scroll = m_scrollAtPress + *m_pressedAt - event->pos();
+        horizontalScrollBar()->setValue(scroll.x());
+        verticalScrollBar()->setValue(scroll.y());
+    }
 }
 
 void GraphView::mouseReleaseEvent(QMouseEvent* event)
 {
-    if ((event->pos() - m_pressedAt).manhattanLength() < QApplication::startDragDistance()) {
+    const std::optional<QPoint> start = std::exchange(m_pressedAt, {});
+    if (start && (event->pos() - *start).manhattanLength() < QApplication::startDragDistance()) {
         choose(nodeAt(event->position()));
     }
 }
 
+/// The first click has chosen the node, and may have scrolled it.
 void GraphView::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    choose(nodeAt(event->position()));
-    m_pressedAt = {-1000, -1000}; // the release that follows is no click
+    choose(m_scene.current ? m_scene.current : nodeAt(event->position()));
     if (m_scene.current) {
         Q_EMIT activated();
     }

@@ -60,8 +60,8 @@ private:
     const Theme& m_theme;
     GraphScene m_scene;
     double m_scale = 1;
-    bool m_fitsWidth = true; ///< until a person zooms
-    QPoint m_pressedAt;
+    bool m_fitsWidth = true;           ///< until a person zooms
+    std::optional<QPoint> m_pressedAt; ///< not for the second press of a double click
     QPoint m_scrollAtPress;
 };
 

@@ -249,7 +249,7 @@ private:
                 }
                 layout.size = {x + width + (2 * kMargin), std::max(layout.size.y, y + slot.height + kMargin)};
             }
-            x += width + std::clamp(2.5 * leaving[index], hasLabels ? 120.0 : 52.0, 140.0);
+            x += width + std::clamp(2.5 * leaving[index], hasLabels ? 120.0 : 48.0, 120.0);
         }
         for (const Column& route : m_routes) {
             layout.edges.push_back(pointsOf(route, layout.nodes));

@@ -35,7 +35,7 @@ SeamText textOf(SeamRow row)
 {
     static const auto kRows = tabbedRows(builtIn("seams.tsv"));
     const auto& cells = kRows.at(static_cast<std::size_t>(row));
-    return {cells.at(0), cells.at(1), cells.at(2)};
+    return {cells.at(0), cells.at(1), cells.at(2), cells.at(3)};
 }
 
 HazardClass classOf(Checker checker)

@@ -19,6 +19,7 @@ struct SeamText {
     std::string_view assumption;
     std::string_view dischargedBy;
     std::string_view toProve;
+    std::string_view topic;
 };
 
 inline constexpr std::string_view kBlindToAll =

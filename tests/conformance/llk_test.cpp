@@ -109,6 +109,7 @@ void checkAudit(const Case& each, const Audit& audit)
     const bool listsFindings = removePrefix(findings, "see:");
     const bool listsSeams = removePrefix(seams, "see:");
     Texts found;
+    found.reserve(audit.findings.size());
     for (const Finding& f : audit.findings) {
         found.push_back(listsFindings ? fmt::format("{} {} {} {} {} {} {} {}", wordOf(f.checker), f.hint,
                                                     f.safety.empty() ? "-" : f.safety, f.anchor.file, f.anchor.line,

@@ -129,7 +129,7 @@ TEST_CASE("A seam is chosen in the graph and discharged, and the picture stays p
         return static_cast<std::size_t>(std::ranges::find(view.graph().nodes, label, &GraphNode::label) -
                                         view.graph().nodes.begin());
     };
-    const QRect box = view.rectOfNode(indexOf("S03 cfg:1"));
+    const QRect box = view.rectOfNode(indexOf("S03 one writer"));
     workbench.click(*view.viewport(), box.center());
     CHECK(
         workbench.find<QWidget>("Bits by thread").accessibleDescription().contains("MATH: 1 write; atomic 0x00003c00"));
@@ -138,13 +138,13 @@ TEST_CASE("A seam is chosen in the graph and discharged, and the picture stays p
     desk.fill("Reason", "Proved.");
     desk.push("Discharge");
     CHECK(view.current()->state == GraphState::Good);
-    CHECK(view.rectOfNode(indexOf("S03 cfg:1")) == box);
+    CHECK(view.rectOfNode(indexOf("S03 one writer")) == box);
 
     desk.push("Race…");
     desk.fill("Reason", "It was not.");
     desk.fill("Link 1 guarantee", "one");
     desk.fill("Link 2 guarantee", "two");
-    workbench.find<QComboBox>("Link 2 class").setCurrentText("semaphore-handshake");
+    workbench.find<QComboBox>("Link 2 class").setCurrentText("mmio-race");
     desk.fill("Fix", "Take the mutex.");
     desk.push("Raise");
     CHECK(view.current()->state == GraphState::Bad);

@@ -22,7 +22,7 @@ public:
         , m_source(new SourcePane(context, true))
     {
         setMinimumWidth(820);
-        m_source->setMinimumHeight(190);
+        m_source->setMinimumHeight(280);
         addLocalCommand(m_source, "Next mark", {Qt::Key_BracketRight}, [this] { m_source->step(1); });
         addLocalCommand(m_source, "Previous mark", {Qt::Key_BracketLeft}, [this] { m_source->step(-1); });
     }
@@ -93,7 +93,10 @@ LinkFields addLink(FormDialog& dialog, std::size_t number, const Seam& seam, con
     if (!seam.sites.empty()) {
         const std::size_t at = number == 0 ? 0 : seam.sites.size() - 1;
         link.site->setCurrentIndex(static_cast<int>(at));
-        link.hazard->setCurrentIndex(static_cast<int>(classAt(seam.sites[at], seam, audit)));
+        // A chain needs two classes, and the second is most often the handshake that was relied on.
+        const HazardClass first = classAt(seam.sites.front(), seam, audit);
+        const HazardClass other = first == HazardClass::Semaphore ? HazardClass::CfgWord : HazardClass::Semaphore;
+        link.hazard->setCurrentIndex(static_cast<int>(number == 0 ? first : other));
     }
     auto* row = new QWidget;
     QHBoxLayout* layout = makeRow(row, {8});

@@ -156,6 +156,7 @@ std::vector<SourcePane::Mark> marksOf(const Finding& finding)
 std::vector<SourcePane::Mark> marksOf(const Seam& seam)
 {
     std::vector<SourcePane::Mark> marks;
+    marks.reserve(seam.sites.size());
     for (const SeamSite& site : seam.sites) {
         marks.push_back({site, Token::Accent, std::string(wordOf(site.thread))});
     }

@@ -212,9 +212,8 @@ Audit auditIn(const Field& root)
 
 bool looksLikeAudit(std::string_view head)
 {
-    return trimmed(head).starts_with('{') && contains(head, "\"arch\"") &&
-           (contains(head, "\"scoped_to_changed\"") ||
-            (contains(head, "\"advisory\"") && contains(head, "\"checks\"")));
+    return trimmed(head).starts_with('{') &&
+           containsAny(head, {R"("scoped_to_changed":)", R"("blind_spots":)", R"("unknown_calls":)"});
 }
 
 Result<Audit> readAudit(const fs::path& file)

@@ -12,6 +12,7 @@ namespace {
 Texts idsOf(const Audit& audit, bool dropsSubjects)
 {
     std::vector<Finding> plain;
+    plain.reserve(audit.findings.size());
     for (const Finding& finding : audit.findings) {
         plain.push_back({finding.checker, finding.id, finding.anchor, {}, {}, finding.function, finding.kind});
     }

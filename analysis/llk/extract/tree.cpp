@@ -221,6 +221,7 @@ Extraction extract(const ExtractRequest& request, const Progress& progress)
     const std::vector<fs::path> hardware = hardwareFolders(request, repository, session.registry());
     const Texts arguments = argumentsFor(session, request.arch, *tree, hardware);
     std::vector<SourceUnit> units;
+    units.reserve(headers.size());
     for (const std::string& header : headers) {
         units.push_back({repository, header, arguments, request.isPlain ? ParseMode::Plain : ParseMode::Header});
     }

@@ -71,7 +71,7 @@ void arrangeFacts(FileFacts& file)
     if (!std::ranges::is_sorted(facts, isBefore)) {
         std::ranges::stable_sort(facts, isBefore);
     }
-    facts.erase(std::unique(facts.begin(), facts.end(), std::not_fn(isBefore)), facts.end());
+    facts.erase(std::ranges::unique(facts, std::not_fn(isBefore)).begin(), facts.end());
     listFunctions(file);
 
     const std::size_t functions = file.scopes.size();

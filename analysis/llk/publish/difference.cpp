@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace assay::llk {
 
 namespace {
@@ -13,8 +15,9 @@ constexpr std::size_t kMostComparedLines = 1000;
 /// The percentage of the first that both share at their start and end, if that is most of it.
 std::ptrdiff_t likeness(std::string_view a, std::string_view b)
 {
-    const std::ptrdiff_t shared = (std::ranges::mismatch(a, b).in1 - a.begin()) +
-                                  (std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin());
+    const std::ptrdiff_t shared =
+        (std::ranges::mismatch(a, b).in1 - a.begin()) +
+        (std::ranges::mismatch(std::views::reverse(a), std::views::reverse(b)).in1 - a.rbegin());
     if (a == b) {
         return 100;
     }

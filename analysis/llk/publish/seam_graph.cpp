@@ -177,7 +177,7 @@ private:
         const bool isFolded = m_choice.grouping == Grouping::Class || m_choice.grouping == Grouping::File;
         const std::uint32_t own =
             node(Seams, isFolded ? fmt::format("{} {}", row, resourceId(seam.key, seam.file)) : seam.id,
-                 fmt::format("{} {}", row, isFolded || seam.function.empty() ? seam.key : seam.function));
+                 fmt::format("{} {}", row, isFolded || seam.function.empty() ? textOf(seam.row).topic : seam.function));
         join(own, &NodeMembers::seams, index, state);
         for (const std::string& name : seam.resources) {
             const std::uint32_t resource = resourceNode(name, seam.file);
@@ -202,7 +202,8 @@ private:
         const std::size_t count = shown.column == Seams ? members.seams.size() : sites;
         shown.label += count > 1 ? fmt::format(" ×{}", count) : "";
         if (shown.column == Seams) {
-            shown.tip = textOf(m_result.seams[members.seams.front()].row).assumption;
+            const Seam& seam = m_result.seams[members.seams.front()];
+            shown.tip = fmt::format("{}\n{}", seam.key, textOf(seam.row).assumption);
         } else if (shown.column != Threads) {
             shown.tip = fmt::format("{}, {}", countOf(members.items.size(), "candidate"),
                                     countOf(members.seams.size(), "seam"));

@@ -21,9 +21,9 @@ std::string findingOf(const RunState& state, const Tally& tally)
         return tally.candidates == 0 ? "No known pattern matched"
                                      : countOf(tally.candidates, "candidate") + " to review";
     }
-    return fmt::format("{} and {}{}", countOf(tally.races, "race"), countOf(tally.flagged, "other flag"),
-                       tally.unreviewed > 0 ? fmt::format(", with {} to go", countOf(tally.unreviewed, "candidate"))
-                                            : "");
+    return fmt::format(
+        "Reviewers recorded {} and {}{}", countOf(tally.races, "race"), countOf(tally.flagged, "other flag"),
+        tally.unreviewed > 0 ? fmt::format(", with {} to go", countOf(tally.unreviewed, "candidate")) : "");
 }
 
 } // namespace
@@ -85,6 +85,7 @@ Texts limitsOf(Arch arch, std::span<const SourceStatus> sources, const Registry&
         }
     }
     Texts limits;
+    limits.reserve(limited.size());
     for (const auto& [authorities, classes] : limited) {
         limits.push_back(fmt::format("Without {}, {} {} limited to UNCERTAIN.", fmt::join(authorities, " or "),
                                      fmt::join(classes, ", "), classes.size() == 1 ? "is" : "are"));

@@ -174,11 +174,11 @@ Table seamTable(const RunState& state)
     std::vector<Row> rows;
     for (const Seam& seam : state.seams()) {
         const SeamRecord* record = state.standing.seam(seam.id);
-        rows.push_back({wordOf(seam.row), seam.key, text(seam.function), wordOf(state.standing.stateOfSeam(seam.id)),
-                        record != nullptr ? text(record->text) : Cell(),
+        rows.push_back({wordOf(seam.row), seam.key, text(baseName(seam.file)), text(seam.function),
+                        wordOf(state.standing.stateOfSeam(seam.id)), record != nullptr ? text(record->text) : Cell(),
                         record != nullptr ? text(record->author.by) : Cell(), seam.id});
     }
-    return tableFrom({{"Row"}, {"Resource"}, {"Function"}, {"State"}, {"Reason"}, {"By"}, detail("Seam")},
+    return tableFrom({{"Row"}, {"Resource"}, {"File"}, {"Function"}, {"State"}, {"Reason"}, {"By"}, detail("Seam")},
                      std::move(rows));
 }
 
@@ -225,6 +225,7 @@ Table sourceTable(const RunState& state)
 Table boundTable(const RunState& state)
 {
     std::vector<Row> rows;
+    rows.reserve(state.review->bounds.size());
     for (const Bound& bound : state.review->bounds) {
         rows.push_back({bound.text, listOf(bound.classes), text(bound.isClosed ? "closed" : "open"), text(bound.closer),
                         bound.id});
@@ -307,6 +308,7 @@ Table totalsTable(const RunState& state)
 Table driftTable(std::vector<Drift> drift)
 {
     std::vector<Row> rows;
+    rows.reserve(drift.size());
     for (Drift& each : drift) {
         rows.push_back({wordOf(each.rule), std::move(each.name), each.gap.empty() ? "new" : "known gap " + each.gap,
                         wordOf(each.checker), each.table, each.site ? shortName(*each.site) : Cell(), each.text});

@@ -48,6 +48,7 @@ std::vector<Citation> citationsFor(const Statement& statement, const auto& sites
     require(run.source || statement.quotations.empty(), "bad_citation",
             "Lines can only be cited with the source tree.");
     std::vector<Citation> cites;
+    cites.reserve(statement.quotations.size());
     for (const Quotation& quotation : statement.quotations) {
         cites.push_back(orReject(run.source->cite(quotation.file, quotation.lines)));
     }
@@ -189,6 +190,7 @@ Edit giveVerdict(Statement statement, Entry model, Texts candidates)
         require(!candidates.empty() || (!model.site.file.empty() && model.site.line > 0), "M00",
                 "Name a candidate, or a file and a line.");
         std::vector<Entry> entries;
+        entries.reserve(candidates.size());
         const Standing standing(review);
         for (const std::string& id : candidates) {
             entries.push_back(

@@ -216,7 +216,7 @@ TEST_CASE("The graph joins threads to seams, and a shared word shows its contest
     const Sample sample;
     const RunState state(sample.open());
     const Graph graph = seamGraphOf(state, {.focus = "cfg:1"}).graph;
-    const auto seam = std::ranges::find(graph.nodes, "S01 cfg:1", &GraphNode::label);
+    const auto seam = std::ranges::find(graph.nodes, "S01 exclusion", &GraphNode::label);
     REQUIRE(seam != graph.nodes.end());
     CHECK(seam->state == GraphState::Bad);
     const std::vector<bool> related = relativesOf(graph, static_cast<std::uint32_t>(seam - graph.nodes.begin()));
