@@ -4,6 +4,7 @@
 #include "views/exporter.h"
 #include "views/figure_chart.h"
 #include "views/figure_painter.h"
+#include "views/graph_painter.h"
 
 #include <QBuffer>
 #include <QChart>
@@ -21,6 +22,10 @@ void paintFigure(QPaintDevice& device, const Figure& figure, const QRect& area)
     const Colours light(false);
     QPainter painter(&device);
     painter.fillRect(area, light.colour(Token::Canvas));
+    if (figure.graph) {
+        paintWholeGraph(painter, light, {*figure.graph, layOut(*figure.graph)});
+        return;
+    }
     if (!figure.hasBars()) {
         paintCurves(painter, light, FigureGeometry(figure, area.size()));
         return;
@@ -39,7 +44,11 @@ std::string figurePicture(const Figure& figure, PictureFormat format)
 {
     constexpr int kSharpness = 2;
 
-    const QRect area(0, 0, kPictureWidth, heightOf(figure));
+    if (figure.graph && format == PictureFormat::Png) {
+        return graphPng(*figure.graph);
+    }
+    const QRect area({}, figure.graph ? wholeSize({*figure.graph, layOut(*figure.graph)})
+                                      : QSize(kPictureWidth, heightOf(figure)));
     if (format == PictureFormat::Png) {
         QImage image(area.size() * kSharpness, QImage::Format_RGB32);
         image.setDevicePixelRatio(kSharpness);

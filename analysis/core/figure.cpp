@@ -1,5 +1,6 @@
 #include "analysis/core/figure.h"
 
+#include "analysis/core/graph.h"
 #include "analysis/core/text.h"
 
 #include <fmt/format.h>
@@ -88,6 +89,9 @@ Table tableOf(const Figure& figure)
 
 Table tableOf(const FigurePtr& figure)
 {
+    if (figure->graph) {
+        return tableOf(*figure->graph);
+    }
     return figure->hasBars() ? barTable(figure) : pointTable(figure);
 }
 

@@ -12,6 +12,8 @@
 
 namespace assay {
 
+struct Graph;
+
 struct FigureSeries {
     std::string name;
     Series colour = Series::Other;
@@ -97,6 +99,9 @@ struct Figure {
     std::vector<Curve> curves;
     std::vector<FigureMarker> markers;
     std::vector<FigureSpan> spans;
+
+    /// For reports: if it is given, it is drawn instead. On screen a graph has a view of its own.
+    std::shared_ptr<const Graph> graph;
 
     [[nodiscard]] bool hasBars() const { return kind != Kind::Curves && kind != Kind::Forest; }
 };

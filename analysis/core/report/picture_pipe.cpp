@@ -1,5 +1,6 @@
 #include "analysis/core/report/picture_pipe.h"
 
+#include "analysis/core/graph.h"
 #include "analysis/core/io/json_file.h"
 
 #include <QFile>
@@ -53,6 +54,17 @@ void from_json(const nlohmann::json& in, FigureSeries& series)
         series.values.push_back(value.get<std::optional<double>>().value_or(NAN));
     }
 }
+
+void to_json(nlohmann::json& out, const std::shared_ptr<const Graph>& graph)
+{
+    out = graph ? nlohmann::json(encodeGraph(*graph)) : nlohmann::json();
+}
+
+void from_json(const nlohmann::json& in, std::shared_ptr<const Graph>& graph)
+{
+    graph =
+        in.is_null() ? nullptr : std::make_shared<const Graph>(decodeGraph(in.get<std::string>()).value_or(Graph()));
+}
 // NOLINTEND(readability-identifier-naming)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FigureAxis, title, isLog, isReversed, isWhole, from, to, ticks)
@@ -60,7 +72,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Curve, name, colour, style, points)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FigureMarker, at, label, isLevel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FigureSpan, from, to, label, isUnknown)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, kind, title, categoryAxis, valueAxis, valueUnit, valueLimit, categories,
-                                   series, binRange, hasWholeBins, x, y, curves, markers, spans)
+                                   series, binRange, hasWholeBins, x, y, curves, markers, spans, graph)
 
 Result<std::vector<std::string>> drawElsewhere(std::span<const Figure> figures, PictureFormat format)
 {
