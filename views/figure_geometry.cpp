@@ -114,6 +114,18 @@ std::vector<double> logTicks(Range range, double most, bool isWhole)
     return ticks;
 }
 
+/// Short and exact. It takes the suffix that suits `scale`, so that an axis can have just one.
+QString axisText(double value, double scale)
+{
+    const QLocale grouping(QLocale::English);
+    for (const auto& [size, suffix] : {std::pair(1e12, "T"), {1e9, "G"}, {1e6, "M"}}) {
+        if (scale >= size && scale < 1e15 && value != 0 && std::fmod(value, size / 100) == 0) {
+            return grouping.toString(value / size, 'g', 6) + suffix;
+        }
+    }
+    return grouping.toString(value + 0.0, 'g', 12);
+}
+
 std::vector<Tick> ticksOf(const FigureAxis& axis, Range range, double room)
 {
     const double most = std::max(3.0, room);
@@ -123,7 +135,7 @@ std::vector<Tick> ticksOf(const FigureAxis& axis, Range range, double room)
     std::vector<Tick> ticks;
     for (const double value : values) {
         if (value >= range.first - slack && value <= range.second + slack) {
-            ticks.push_back({value, axisText(value)});
+            ticks.push_back({value, axisText(value, axis.isLog ? value : std::max(-range.first, range.second))});
         }
     }
     return ticks;
@@ -265,17 +277,6 @@ FigureGeometry::Hit FigureGeometry::hitAt(QPointF pixel) const
 double endOfStep(const Curve& curve, std::size_t index)
 {
     return curve.points[index].until.value_or(curve.points[std::min(index + 1, curve.points.size() - 1)].x);
-}
-
-QString axisText(double value)
-{
-    const QLocale grouping(QLocale::English);
-    for (const auto& [size, suffix] : {std::pair(1e12, "T"), {1e9, "G"}, {1e6, "M"}}) {
-        if (std::abs(value) >= size && std::abs(value) < 1e15 && std::fmod(value, size / 100) == 0) {
-            return grouping.toString(value / size, 'g', 6) + suffix;
-        }
-    }
-    return grouping.toString(value + 0.0, 'g', 12);
 }
 
 } // namespace assay

@@ -71,7 +71,5 @@ public:
 
 /// Where the step of a curve's point ends.
 [[nodiscard]] double endOfStep(const Curve& curve, std::size_t index);
-/// Short, and exact for the numbers that label an axis.
-[[nodiscard]] QString axisText(double value);
 
 } // namespace assay

@@ -41,7 +41,13 @@ public:
         // Apart, since stroking one long path that crosses itself takes far longer.
         QList<QLineF> lines;
         for (qsizetype at = 1; at < m_corners.size(); ++at) {
-            lines << QLineF(m_corners[at - 1], m_corners[at]);
+            const bool staysLevel =
+                !lines.isEmpty() && lines.back().dy() == 0 && lines.back().y2() == m_corners[at].y();
+            if (staysLevel) {
+                lines.back().setP2(m_corners[at]);
+            } else {
+                lines << QLineF(m_corners[at - 1], m_corners[at]);
+            }
         }
         m_painter.drawLines(lines);
         m_corners.clear();
