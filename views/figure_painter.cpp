@@ -199,6 +199,7 @@ void CurvePainter::paintMarkers()
                                           : QLineF(at, m_area.top(), at, m_area.bottom()));
         QRectF box(0, (marker.isLevel ? at : m_area.top()) - kLineHeight + 1, widthOf(label) + 6, kLineHeight - 2);
         box.moveRight(marker.isLevel ? m_area.right() : std::min(at + (box.width() / 2), m_area.right() + 12));
+        box.moveLeft(std::max(box.left(), m_area.left()));
         while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
             box.translate(0, kLineHeight - 2);
         }

@@ -9,6 +9,7 @@
 #include "ui/spill/occupancy_page.h"
 #include "ui/spill/views.h"
 
+#include <QComboBox>
 #include <QMenu>
 #include <QSpinBox>
 
@@ -60,6 +61,7 @@ private:
     EvidencePage* m_kernels;
     OccupancyPage* m_occupancy;
     DataTable* m_metrics;
+    QComboBox* m_profiled = new QComboBox;
     QSpinBox* m_launch = new QSpinBox;
     QStackedWidget* m_compare = new QStackedWidget;
     VerdictLabel* m_gate = new VerdictLabel;
@@ -97,7 +99,13 @@ void KernelsView::makeMetricsPage()
     m_launch->setAccessibleName("Launch");
     m_launch->setPrefix("Launch ");
     m_launch->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    m_profiled->setAccessibleName("Kernel");
+    m_profiled->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_profiled->setMinimumContentsLength(32);
+    m_metrics->addControl(m_profiled);
     m_metrics->addControl(m_launch);
+    connect(m_profiled, &QComboBox::activated, this,
+            [this](int row) { m_kernels->choose(static_cast<std::size_t>(row)); });
     connect(m_launch, &QSpinBox::valueChanged, this, &KernelsView::showMetrics);
 }
 
@@ -226,6 +234,10 @@ void KernelsView::showSet()
         shown.push_back({"tritonbench", "TritonBench", m_bench});
     }
     setPages(std::move(shown));
+    m_profiled->clear();
+    for (const Kernel& kernel : m_set->kernels) {
+        m_profiled->addItem(toShown(shortName(kernel.name), 80));
+    }
     m_kernels->setRows(
         verdictOf(*m_set), kernelTable(m_set), "The log has no kernel. See Problems.", [set = m_set](std::size_t row) {
             return EvidencePage::Subject{detailsOf(set->kernels[row]), excerptsOf(set->kernels[row].evidence)};
@@ -237,6 +249,7 @@ void KernelsView::showKernel(std::size_t row)
 {
     const Kernel& kernel = m_set->kernels[row];
     m_kernel = row;
+    m_profiled->setCurrentIndex(static_cast<int>(row));
     m_occupancy->startFrom(shortName(kernel.name), kernel.evidence.arch, kernel.measures.needs);
     const QSignalBlocker blocker(m_launch);
     m_launch->setRange(1, std::max(1, static_cast<int>(kernel.launches.size())));
@@ -249,7 +262,7 @@ void KernelsView::showMetrics()
     const Kernel& kernel = m_set->kernels[m_kernel];
     m_metrics->setTable(kernel.ncu ? metricTable(m_set, m_kernel, static_cast<std::size_t>(m_launch->value() - 1))
                                    : Table(),
-                        toShown(shortName(kernel.name), 80), "The kernel that is chosen in Kernels was not profiled.");
+                        {}, "This kernel was not profiled.");
 }
 
 void KernelsView::showComparison()

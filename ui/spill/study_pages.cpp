@@ -69,6 +69,26 @@ QWidget* makeSweepCharts(const PageContext& context, std::size_t sweep, DataTabl
     return all;
 }
 
+/// Of the first sweep that concludes anything: its spills, beside its time or else its occupancy.
+void addLeadingCharts(SummaryView& page, const PageContext& context)
+{
+    const std::vector<SweepResult>& sweeps = context.analysis->sweeps;
+    const auto leading = std::ranges::find_if(sweeps, [](const SweepResult& sweep) { return sweep.shape.has_value(); });
+    if (leading == sweeps.end()) {
+        return;
+    }
+    const auto [regs, spills, occupancy, time] =
+        sweepFigures(*context.analysis, static_cast<std::size_t>(leading - sweeps.begin()));
+    auto* both = new QWidget;
+    QHBoxLayout* row = makeRow(both, {12});
+    for (const Figure& figure : {spills.figure, showsAnything(time.figure) ? time.figure : occupancy.figure}) {
+        FigureView* chart = makeChart(context.services, figure, context.showVariant);
+        chart->setFixedHeight(kSweepChartHeight);
+        row->addWidget(chart, 1);
+    }
+    page.add(both);
+}
+
 } // namespace
 
 void fillSummary(SummaryView& page, const PageContext& context, std::span<const Diagnostic> problems)
@@ -77,7 +97,7 @@ void fillSummary(SummaryView& page, const PageContext& context, std::span<const 
     const auto leadTo = [&](const QString& id) { return [show = context.showPage, id] { show(id); }; };
     const auto [admitted, spilling, timed, hypotheses] = keyFiguresOf(*analysis);
     page.addVerdict(verdictOf(*analysis));
-    if (analysis->variants.empty()) {
+    if (std::ranges::none_of(analysis->study.variants, &Variant::hasResults)) {
         return;
     }
     page.addCards({{admitted, leadTo("variants")},
@@ -86,6 +106,7 @@ void fillSummary(SummaryView& page, const PageContext& context, std::span<const 
                    {hypotheses, leadTo(analysis->pairs.empty() ? "sweeps" : "pairs")}});
     page.addNotices("Errors", problems, Severity::Error);
     if (!analysis->sweeps.empty()) {
+        addLeadingCharts(page, context);
         addHeading(page, "Sweeps");
         page.add(makeFittedTable(context.services, "Sweeps", sweepTable(analysis), context.showSweep));
     }

@@ -255,7 +255,7 @@ void StudyView::fillSummaryPage(SummaryView& page)
                 : makeWrappedLabel("The bundle is not verified. What follows is what its files give now.", "error"));
     }
     const bool hasResults = std::ranges::any_of((*m_analysis)->study.variants, &Variant::hasResults);
-    fillSummary(page, context(), hasResults ? ownProblems() : std::vector<Diagnostic>());
+    fillSummary(page, context(), ownProblems());
     if (!hasResults && !m_bundle) {
         const bool canRun = hasRunBlock((*m_analysis)->study);
         auto* hint = new EmptyState;

@@ -22,6 +22,18 @@ std::string paragraphOf(const Verdict& verdict)
     return fmt::format("**{}** {}\n\n", escaped(verdict.headline), escaped(verdict.explanation));
 }
 
+/// Without the columns that would not fit a page, and that the report gives elsewhere.
+Table forPaper(const StudySheet& sheet)
+{
+    constexpr auto kLeftOut = words("variants.K005", "variants.K004", "variants.knobs", "points.note");
+    Table table = sheet.table;
+    for (TableColumn& column : table.columns) {
+        column.heading.isDetail =
+            column.heading.isDetail || std::ranges::count(kLeftOut, sheet.name + '.' + column.heading.name) > 0;
+    }
+    return table;
+}
+
 Artifact artifactOf(const fs::path& root, const fs::path& file, const Progress& progress = {})
 {
     return {normalPath(file).lexically_relative(root), orReject(sha256OfFile(file, progress))};
@@ -64,7 +76,7 @@ Result<Report> reportOf(const AnalysisPtr& analysis, const Progress& progress)
         report.figures.push_back({.title = "Motif map", .graph = std::make_shared<const Graph>(motifGraph(*analysis))});
     }
     for (const StudySheet& sheet : sheetsOf(analysis)) {
-        report.details += fmt::format("## {}\n\n{}\n\n", sheet.title, markdownTable(sheet.table));
+        report.details += fmt::format("## {}\n\n{}\n\n", sheet.title, markdownTable(forPaper(sheet)));
         report.sheets.push_back({sheet.title, sheet.table});
     }
     return orRejection([&] {
