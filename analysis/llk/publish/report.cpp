@@ -340,7 +340,7 @@ Result<Report> reportOf(const RunState& state, const Progress& progress)
     if (Graph graph = seamGraphOf(state).graph; !graph.nodes.empty()) {
         Figure& figure = report.figures.emplace_back();
         figure.title = graph.title;
-        // GRAPH figure.graph = std::make_shared<const Graph>(std::move(graph));
+        figure.graph = std::make_shared<const Graph>(std::move(graph));
     }
     report.sheets = {{"Classes", classTable(state)},
                      {"Sites", workTable(state)},

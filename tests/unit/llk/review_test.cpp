@@ -291,7 +291,7 @@ TEST_CASE("The report has six parts, keeps text as text, and claims no more than
         CHECK(contains(report.details, part));
     }
     CHECK(report.title.ends_with("bounded"));
-    CHECK(report.figures.size() == 1);
+    CHECK(report.figures.at(0).graph != nullptr);
     CHECK_FALSE(contains(report.details, "\n# no heading"));
     CHECK_FALSE(contains(report.details, "\n<b>"));
     CHECK_FALSE(contains(report.details, "nothing was dropped"));
