@@ -5,6 +5,7 @@
 #include "models/job_runner.h"
 
 #include <QFileSystemWatcher>
+#include <QSet>
 
 namespace assay::llk {
 

@@ -10,13 +10,7 @@
 namespace assay::llk {
 
 /// Frees it.
-inline std::string textOf(CXString string)
-{
-    const char* bytes = clang_getCString(string);
-    std::string text = bytes != nullptr ? bytes : "";
-    clang_disposeString(string);
-    return text;
-}
+[[nodiscard]] std::string textOf(CXString string);
 
 /// Where it is written: for a macro's body, that is where the macro is used.
 struct Position {
@@ -40,27 +34,9 @@ public:
     [[nodiscard]] Position begin() const { return Position(clang_getRangeStart(clang_getCursorExtent(m_cursor))); }
     [[nodiscard]] Position end() const { return Position(clang_getRangeEnd(clang_getCursorExtent(m_cursor))); }
 
-    [[nodiscard]] std::vector<Cursor> children() const
-    {
-        std::vector<Cursor> children;
-        const auto add = [](CXCursor child, CXCursor, CXClientData list) {
-            static_cast<std::vector<Cursor>*>(list)->emplace_back(child);
-            return CXChildVisit_Continue;
-        };
-        clang_visitChildren(m_cursor, add, &children);
-        return children;
-    }
-
+    [[nodiscard]] std::vector<Cursor> children() const;
     /// Without parentheses and implicit casts.
-    [[nodiscard]] Cursor bare() const
-    {
-        if (kind() != CXCursor_ParenExpr && kind() != CXCursor_UnexposedExpr) {
-            return *this;
-        }
-        const std::vector<Cursor> inner = children();
-        const bool wraps = inner.size() == 1 && (kind() == CXCursor_ParenExpr || inner[0].end().offset == end().offset);
-        return wraps ? inner[0].bare() : *this;
-    }
+    [[nodiscard]] Cursor bare() const;
 
 private:
     CXCursor m_cursor;
