@@ -13,6 +13,8 @@
 #include <QDir>
 #include <QIntValidator>
 
+#include <ranges>
+
 namespace assay::spill {
 
 namespace fs = std::filesystem;
@@ -42,8 +44,8 @@ QLineEdit* addCount(FormDialog& dialog, const QString& label, Value value, const
 
 /// `prepare` reads the fields and gives the work, which the dialog's end cancels. `finish` takes its result.
 template <typename T>
-void openForWork(FormDialog* dialog, const Services& services, std::function<Recipe<T>()> prepare,
-                 std::function<Result<>(const T&)> finish)
+void openForWork(FormDialog* dialog, const Services& services, const std::function<Recipe<T>()>& prepare,
+                 const std::function<Result<>(const T&)>& finish)
 {
     dialog->openForJob([=, &services, slot = std::make_shared<JobSlot>()] {
         services.jobs.run(*slot, dialog->windowTitle(), prepare(),

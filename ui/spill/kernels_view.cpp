@@ -44,7 +44,7 @@ private:
     void makeMetricsPage();
     void makeComparePage();
     void addActions();
-    void read(std::vector<fs::path> paths, const ReadOptions& options);
+    void read(const std::vector<fs::path>& paths, const ReadOptions& options);
     void compareWith(std::vector<fs::path> paths);
     void join(const std::vector<fs::path>& more);
     void showSet();
@@ -182,10 +182,10 @@ void KernelsView::join(const std::vector<fs::path>& more)
     std::vector<fs::path> paths = m_paths;
     std::ranges::copy_if(more, std::back_inserter(paths),
                          [this](const fs::path& path) { return std::ranges::count(m_paths, normalPath(path)) == 0; });
-    read(std::move(paths), m_options);
+    read(paths, m_options);
 }
 
-void KernelsView::read(std::vector<fs::path> paths, const ReadOptions& options)
+void KernelsView::read(const std::vector<fs::path>& paths, const ReadOptions& options)
 {
     services().jobs.run(
         m_reading, "Reading kernels",

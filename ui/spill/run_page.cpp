@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace assay::spill {
 
 namespace fs = std::filesystem;
@@ -31,8 +33,9 @@ QPushButton* makeButton(const QString& text, const char* role = "")
 Table stepTable(std::span<const StepEvent> events)
 {
     std::vector<StepEvent> rows;
-    std::copy_if(events.rbegin(), events.rend(), std::back_inserter(rows),
-                 [&](const StepEvent& event) { return event.state != StepState::Running || &event == &events.back(); });
+    std::ranges::copy_if(std::views::reverse(events), std::back_inserter(rows), [&](const StepEvent& event) {
+        return event.state != StepState::Running || &event == &events.back();
+    });
     Columns<StepEvent> table(std::move(rows));
     table.text({"variant", "Variant"}, &StepEvent::variant);
     table.word({"step", "Step"}, &StepEvent::step);

@@ -15,6 +15,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <ranges>
+
 namespace assay::spill {
 
 namespace fs = std::filesystem;

@@ -142,10 +142,15 @@ private:
 
     void checkReferences()
     {
-        for (const auto& [from, key, to] : kReferences) {
-            for (const LedgerItem& item : m_capsule.items(from)) {
-                for (const Field& entry : entriesIn(item.fields[key])) {
-                    to ? checkReference(entry, scalarIn(entry), *to) : checkProse(entry);
+        for (const Reference& reference : kReferences) {
+            const std::optional<Ledger> to = reference.to;
+            for (const LedgerItem& item : m_capsule.items(reference.from)) {
+                for (const Field& entry : entriesIn(item.fields[reference.field])) {
+                    if (to) {
+                        checkReference(entry, scalarIn(entry), *to);
+                    } else {
+                        checkProse(entry);
+                    }
                 }
             }
         }

@@ -170,7 +170,7 @@ void Joiner::addProfile(const ToolFile& capture)
         const std::string& name = capture.ncu->kernels[first.kernel];
         const std::optional<std::size_t> compiled = findCompiled(name, first, capture.file);
         Kernel& kernel = !compiled                ? addKernel(name)
-                         : kernels[*compiled].ncu ? kernels.emplace_back(Kernel(kernels[*compiled]))
+                         : kernels[*compiled].ncu ? kernels.emplace_back(kernels[*compiled])
                                                   : kernels[*compiled];
         Evidence& evidence = kernel.evidence;
         evidence.profile = std::move(profiles[at]);

@@ -11,6 +11,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace assay::spill {
 
 namespace {
@@ -110,7 +112,8 @@ Table kernelTable(const KernelSetPtr& set)
     };
     const auto logged = [](Value LoggedFunction::* member) {
         return [member](const KernelPtr& kernel) {
-            return kernel->evidence.logged ? *kernel->evidence.logged.*member : Value();
+            const std::optional<LoggedFunction>& entry = kernel->evidence.logged;
+            return entry ? *entry.*member : Value();
         };
     };
     const bool isAssumed = std::ranges::any_of(set->kernels, &Kernel::hasAssumedThreads);
@@ -122,7 +125,8 @@ Table kernelTable(const KernelSetPtr& set)
     table.word(
         {"model", "Model"},
         [](const KernelPtr& kernel) {
-            return kernel->evidence.profile ? kernel->evidence.profile->models.only() : kernel->evidence.shape.model;
+            const Evidence& evidence = kernel->evidence;
+            return evidence.profile ? evidence.profile->models.only() : evidence.shape.model;
         },
         IfAny);
     table.number({"regs", "Registers"}, measured(&Measures::regs));
@@ -134,7 +138,8 @@ Table kernelTable(const KernelSetPtr& set)
     table.word({"K005", "Local memory"}, [](const KernelPtr& kernel) { return kernel->measures.local.kind; });
     table.number({"occupancy_pct", "Occupancy", Unit::Percent}, measured(&Measures::occupancyPercent));
     table.text({"limiters", "Limited by"}, [](const KernelPtr& kernel) {
-        return kernel->measures.modelled ? kernel->measures.modelled->limiters() : "";
+        const std::optional<Occupancy>& modelled = kernel->measures.modelled;
+        return modelled ? modelled->limiters() : "";
     });
     table.number({"block", isAssumed ? "Block (assumed)" : "Block"}, measured(&Measures::threads), IfAny);
     table.number({"stack", "Stack"}, measured(&Measures::stack), IfAny);

@@ -11,6 +11,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace assay::spill {
 
 namespace fs = std::filesystem;

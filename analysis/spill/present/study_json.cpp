@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <ranges>
 #include <set>
 
 namespace assay::spill {

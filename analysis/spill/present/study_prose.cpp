@@ -111,9 +111,9 @@ DetailSection timingSection(const VariantResult& result)
                            {std::string(wordOf(result.numerics.verdict)), result.numerics.reason}}};
     if (const std::optional<Samples>& samples = result.samples) {
         section.details.push_back({"Median", textOf(samples->median) + " µs"});
-        if (samples->interval) {
-            section.details.push_back({"95% interval", fmt::format("{} to {} µs", textOf(samples->interval->first),
-                                                                   textOf(samples->interval->second))});
+        if (const auto interval = samples->interval) {
+            section.details.push_back(
+                {"95% interval", fmt::format("{} to {} µs", textOf(interval->first), textOf(interval->second))});
         }
     }
     return section;

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace assay::spill {
 
 namespace {
@@ -44,7 +46,10 @@ auto measured(Value Measures::* member)
 void addTimes(auto& table, const auto& samplesOf, Shown ofInterval)
 {
     const auto part = [=](const auto& partOf) {
-        return [=](const auto& row) { return samplesOf(row) ? partOf(*samplesOf(row)) : Value(); };
+        return [=](const auto& row) {
+            const auto& samples = samplesOf(row);
+            return samples ? partOf(*samples) : Value();
+        };
     };
     table.number({.name = "median_us", .label = "Median (µs)", .unit = Unit::Number, .blankMeans = "It was not timed"},
                  part([](const Samples& samples) { return Value(samples.median); }), IfAny);

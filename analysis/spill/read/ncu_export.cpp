@@ -323,7 +323,7 @@ std::vector<MetricRow> NcuExport::metricsOf(const Launch& launch, std::string_vi
     return rows;
 }
 
-Result<NcuExport> readNcuExport(std::shared_ptr<const std::string> text, const std::filesystem::path& file,
+Result<NcuExport> readNcuExport(const std::shared_ptr<const std::string>& text, const std::filesystem::path& file,
                                 std::optional<Decimal> decimal, const Progress& progress)
 {
     return orRejection([&] {

@@ -79,7 +79,7 @@ struct NcuExport {
 
 [[nodiscard]] bool looksLikeNcuExport(std::string_view text);
 /// The numbers' notation is worked out unless it is given.
-[[nodiscard]] Result<NcuExport> readNcuExport(std::shared_ptr<const std::string> text,
+[[nodiscard]] Result<NcuExport> readNcuExport(const std::shared_ptr<const std::string>& text,
                                               const std::filesystem::path& file, std::optional<Decimal> decimal = {},
                                               const Progress& progress = {});
 

@@ -13,6 +13,7 @@
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 
+#include <ranges>
 #include <set>
 
 namespace assay::spill {
@@ -30,8 +31,7 @@ std::string checkedText(const Study& study, const Json& root)
 
 Json& entryWithId(Json& list, const std::string& id)
 {
-    const auto found =
-        std::find_if(list.begin(), list.end(), [&](const Json& entry) { return entry.value("id", "") == id; });
+    const auto found = std::ranges::find_if(list, [&](const Json& entry) { return entry.value("id", "") == id; });
     return found != list.end() ? *found : list.emplace_back(Json{{"id", id}});
 }
 
@@ -234,7 +234,7 @@ Result<std::string> withFiles(const Study& study, const std::vector<fs::path>& f
     });
 }
 
-Result<std::string> withPair(const Study& study, const std::string& a, const std::string& b, std::string factor)
+Result<std::string> withPair(const Study& study, const std::string& a, const std::string& b, const std::string& factor)
 {
     return orRejection([&] {
         const auto find = [&](const std::string& id) {

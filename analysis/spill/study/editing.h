@@ -27,7 +27,7 @@ struct NewVariants {
 
 /// Without a factor, it is the one in which the two differ.
 [[nodiscard]] Result<std::string> withPair(const Study& study, const std::string& a, const std::string& b,
-                                           std::string factor = {});
+                                           const std::string& factor = {});
 
 /// The keys are those of `environment`; any in capitals is a variable. An empty text removes a key, and unsets a
 /// variable.

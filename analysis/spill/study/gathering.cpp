@@ -6,6 +6,7 @@
 #include <tbb/parallel_for_each.h>
 
 #include <mutex>
+#include <ranges>
 #include <set>
 
 namespace assay::spill {
@@ -105,9 +106,10 @@ private:
             names.insert(record.name);
         }
         const std::optional<std::string_view> name = selectAmong(names);
-        const auto last = std::find_if(records.rbegin(), records.rend(),
-                                       [&](const Record& record) { return record.name == name && fits(record); });
-        if (last == records.rend()) {
+        const auto backwards = std::views::reverse(records);
+        const auto last =
+            std::ranges::find_if(backwards, [&](const Record& record) { return record.name == name && fits(record); });
+        if (last == backwards.end()) {
             return std::nullopt;
         }
         m_evidence.origins.push_back({m_role, m_file, last->line});

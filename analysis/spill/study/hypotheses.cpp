@@ -65,7 +65,7 @@ Reasoned<Support> testRewrite(const StudyAnalysis& analysis)
 }
 
 /// The backend pairs on the workloads of such motifs, by whether they spill more on Tile.
-std::array<std::vector<std::string_view>, 2> pairsOn(const StudyAnalysis& analysis, std::set<MotifKind> kinds)
+std::array<std::vector<std::string_view>, 2> pairsOn(const StudyAnalysis& analysis, const std::set<MotifKind>& kinds)
 {
     const Study& study = analysis.study;
     std::set<std::string_view> workloads;
