@@ -6,13 +6,14 @@
 #include "analysis/ppu/kinds.h"
 #include "analysis/spill/kinds.h"
 #include "analysis/trace/ranks/kinds.h"
+#include "analysis/workspace_kind.h"
 
 namespace assay {
 
 std::span<const DocumentKind> documentKinds()
 {
     static const std::vector<DocumentKind> kKinds = [] {
-        std::vector<DocumentKind> all;
+        std::vector<DocumentKind> all{workspaceKind()};
         // Findings take any Markdown file, and ranks any folder of JSON, so these come last.
         for (const auto kindsOfArea :
              {ppu::kinds, llk::kinds, plan::kinds, spill::kinds, findings::kinds, trace::ranks::kinds}) {

@@ -1,5 +1,6 @@
 #include "analysis/core/io/files.h"
 #include "analysis/core/report/picture_pipe.h"
+#include "analysis/workspace_kind.h"
 #include "models/qt_text.h"
 #include "ui/main_window.h"
 #include "views/figure_picture.h"
@@ -59,7 +60,7 @@ std::variant<Arguments, int> parseArguments(int argc, char** argv)
     const QCommandLineOption help({"h", "help"}, "Show this help.");
     const QCommandLineOption version("version", "Show the version.");
     parser.addOptions({help, version, screenshot, exportFile, draft, page, theme, size, noCache, draw});
-    parser.addPositionalArgument("paths", "Traces, reports or workspace folders. - is standard input.",
+    parser.addPositionalArgument("paths", "Captures, documents, or folders of them. - is standard input.",
                                  "[FILE|WORKSPACE]...");
     if (!parser.parse(QCoreApplication::arguments())) {
         return fail(kWrongUsage, parser.errorText());
@@ -74,7 +75,7 @@ std::variant<Arguments, int> parseArguments(int argc, char** argv)
         !parser.isSet(noCache),       parser.value(exportFile), parser.isSet(draft), parser.isSet(draw)};
     if (parser.isSet(exportFile) && (arguments.paths.size() != 1 || !reportFormatOf(toPath(arguments.exportFile)))) {
         return fail(kWrongUsage,
-                    "--export takes a name that ends in .html, .pdf, .md or .xlsx, and one trace or report.");
+                    "--export takes a name that ends in .html, .pdf, .md or .xlsx, and one file or folder.");
     }
     if (parser.isSet(size)) {
         constexpr int kLargest = 8192;
@@ -105,14 +106,20 @@ int drawFigures()
                         .map([](std::string_view answer) { std::cout << answer; }));
 }
 
+Result<Report> reportFor(Sources& sources, const JobRunner& jobs, const QString& path)
+{
+    if (const DocumentKind workspace = workspaceKind(); workspace.recognises(toPath(path))) {
+        return workspace.report({toPath(path)});
+    }
+    sources.open(path);
+    jobs.waitUntilIdle();
+    const std::optional<Diagnostic>& error = sources.current()->error;
+    return error ? Failure(*error) : sources.currentView()->report()({});
+}
+
 int exportWithoutWindow(Sources& sources, const JobRunner& jobs, const Arguments& arguments)
 {
-    sources.openAll(arguments.paths);
-    jobs.waitUntilIdle();
-    if (const std::optional<Diagnostic>& error = sources.current()->error) {
-        return statusOf(Failure(*error));
-    }
-    return statusOf(sources.currentView()->report()({}).and_then([&](const Report& report) {
+    return statusOf(reportFor(sources, jobs, arguments.paths.front()).and_then([&](const Report& report) {
         for (const Diagnostic& problem : report.problems) {
             std::cerr << describe(problem) << '\n';
         }
@@ -156,6 +163,7 @@ int run(int argc, char** argv)
     }
 
     const QApplication application(argc, argv);
+    QApplication::setDesktopFileName("org.assay.Assay");
     // A screenshot or an export shows the defaults, and leaves no trace in the user's settings.
     const auto scratch = isHeadless ? std::make_unique<QTemporaryDir>() : nullptr;
     const auto settings = scratch ? std::make_unique<QSettings>(scratch->filePath("assay.ini"), QSettings::IniFormat)

@@ -1,6 +1,7 @@
 #include "ui/export_menu.h"
 
 #include "analysis/core/io/files.h"
+#include "analysis/workspace_kind.h"
 #include "models/qt_text.h"
 #include "views/file_dialogs.h"
 #include "views/report_drawing.h"
@@ -35,7 +36,21 @@ void ExportMenu::popUp()
     if (DocumentView* view = m_sources.currentView()) {
         for (const QString extension : {"html", "pdf", "md", "xlsx"}) {
             if (!view->reportName().isEmpty()) {
-                add(view->reportName(), extension, view, [this, view, extension] { checkReport(*view, extension); });
+                add(view->reportName(), extension, view,
+                    [this, view, extension] { checkReport(view->report(), extension); });
+            }
+        }
+        menu->addSeparator();
+        const fs::path workspace = m_sources.current()->workspace;
+        for (const QString extension : {"html", "pdf"}) {
+            if (workspaceKind().recognises(workspace)) {
+                add("Whole workspace", extension, view, [this, workspace, extension] {
+                    checkReport(
+                        [workspace](const Progress& progress) {
+                            return workspaceKind().report({workspace, {}, progress});
+                        },
+                        extension);
+                });
             }
         }
         menu->addSeparator();
@@ -62,9 +77,9 @@ void ExportMenu::exportOffer(const Export& offer)
         });
 }
 
-void ExportMenu::checkReport(DocumentView& view, const QString& extension)
+void ExportMenu::checkReport(const Recipe<Report>& recipe, const QString& extension)
 {
-    m_jobs.run(m_checking, "Checking the report", view.report(), [this, extension](const Result<Report>& report) {
+    m_jobs.run(m_checking, "Checking the report", recipe, [this, extension](const Result<Report>& report) {
         if (!report) {
             Q_EMIT failed(report.error());
         } else if (const std::optional<Diagnostic> objection = objectionTo(*report)) {

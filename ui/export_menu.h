@@ -26,7 +26,7 @@ private:
     using Writer = std::function<Result<>(const std::filesystem::path&, const Progress&)>;
 
     void exportOffer(const Export& offer);
-    void checkReport(DocumentView& view, const QString& extension);
+    void checkReport(const Recipe<Report>& recipe, const QString& extension);
     void exportReportAs(const Report& report, const QString& extension, bool isDraft);
     void chooseFile(const QString& subject, const QString& extension, const Writer& write);
 

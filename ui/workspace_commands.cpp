@@ -20,6 +20,13 @@ bool hasEditor(const Source& source)
     return source.view && source.view->editor() != nullptr && source.view->editor()->documents().current() != nullptr;
 }
 
+/// A pipe is not, and nor is a workspace itself.
+bool isCapturable(const Source& source)
+{
+    return isRegularFile(source.capture.path) ||
+           (isFolder(source.capture.path) && source.capture.path != source.workspace && !source.error);
+}
+
 bool editsProse(const Source& source)
 {
     return hasEditor(source) && source.view->editor()->documents().current()->isMarkdown();
@@ -59,7 +66,7 @@ WorkspaceCommands::WorkspaceCommands(QWidget& window, JobRunner& jobs, Sources& 
     QAction* link =
         addCommand(&window, "Relink the current capture…", {}, [this] { relink(m_sources.current()->capture.path); });
     const auto enable = [this, save, link] {
-        save->setEnabled(std::ranges::any_of(m_sources.paths(), isRegularFile));
+        save->setEnabled(m_sources.last(isCapturable) != nullptr);
         link->setEnabled(m_sources.current() != nullptr && m_sources.current()->isLinked());
     };
     connect(&sources, &Sources::changed, save, enable);
@@ -102,14 +109,27 @@ bool WorkspaceCommands::mayClose(const Source* source)
 void WorkspaceCommands::makeWorkspace(const fs::path& folder)
 {
     std::vector<Capture> captures;
+    std::vector<fs::path> documents;
     for (const std::unique_ptr<Source>& source : m_sources.all()) {
-        if (!source->area->claim && isRegularFile(source->capture.path)) {
+        if (isCapturable(*source)) {
+            if (hasEditor(*source) && source->view->editor()->documents().find(source->capture.path) != nullptr) {
+                documents.push_back(source->capture.path);
+            }
             CaptureView* view = source->captureView();
             captures.emplace_back(source->capture).marks =
                 view != nullptr ? view->timeline().stored().marks : source->capture.marks;
         }
     }
-    const auto work = [folder, captures](const Progress& progress) { return addCaptures(folder, captures, progress); };
+    const auto work = [folder, captures, documents](const Progress& progress) {
+        // A document is meant to change, so its hash is not kept.
+        const auto forgetHashes = [&](Workspace& workspace) {
+            for (const fs::path& document : documents) {
+                workspace.find(document)->sha256.clear();
+            }
+            return Result<>();
+        };
+        return addCaptures(folder, captures, progress).and_then([&] { return updateWorkspace(folder, forgetHashes); });
+    };
     m_jobs.run(m_writing, "Saving the workspace", work, [this, folder](const Result<>& saved) {
         saved ? m_sources.showWorkspace(fromPath(folder)) : Q_EMIT failed(saved.error());
     });

@@ -118,7 +118,7 @@ Result<> addCaptures(const fs::path& folder, std::span<const Capture> captures, 
 {
     std::vector<Capture> hashed;
     for (const Capture& capture : captures) {
-        const Result<std::string> hash = sha256OfFile(capture.path, progress);
+        const Result<std::string> hash = isFolder(capture.path) ? std::string() : sha256OfFile(capture.path, progress);
         if (!hash) {
             return Failure(hash.error());
         }
@@ -140,6 +140,9 @@ Result<> verifyCapture(const Capture& capture, const Progress& progress)
                         .file = capture.path.string(),
                         .hint = "Relink the capture."});
     };
+    if (isFolder(capture.path)) {
+        return {}; // its area binds what is in it
+    }
     if (!isRegularFile(capture.path)) {
         return warn("capture_missing", "The capture that the workspace recorded is not there.");
     }

@@ -39,25 +39,13 @@ ExitStatus checkExport(const DocumentRequest& request, Output& output)
                                          : fmt::format("{} were", verified->unchangedArtifacts)));
 }
 
-std::vector<Diagnostic> checkWorkspace(const fs::path& path, const Progress& progress)
-{
-    const Result<Workspace> workspace = readWorkspace(path);
-    if (!workspace) {
-        return {workspace.error()};
-    }
-    std::vector<Diagnostic> problems = verifyCaptures(workspace->captures, progress);
-    for (const Capture& capture : workspace->captures) {
-        if (const DocumentKind* kind = kindOf(capture.path)) {
-            std::ranges::move(kind->check({.path = capture.path, .progress = progress}), std::back_inserter(problems));
-        }
-    }
-    return problems;
-}
-
 Diagnostic whyUnknown(const fs::path& path)
 {
-    const Result<std::string> bytes = readBytes(path);
-    return bytes ? failure("unknown_document", path, "This is no document that Assay checks.").value() : bytes.error();
+    const Result<> readable = isFolder(path) ? Result<>() : readBytes(path).map([](std::string_view) {});
+    return readable ? failure(isFolder(path) ? "not_a_workspace" : "unknown_document", path,
+                              "This is nothing that Assay checks.")
+                          .value()
+                    : readable.error();
 }
 
 ExitStatus runCheck(const DocumentArguments& arguments, Output& output)
@@ -71,11 +59,10 @@ ExitStatus runCheck(const DocumentArguments& arguments, Output& output)
     if (isExport) {
         return checkExport(request, output);
     }
-    if (kind == nullptr && !isWorkspace(request.path)) {
+    if (kind == nullptr) {
         return output.reject(whyUnknown(request.path));
     }
-    const std::vector<Diagnostic> problems =
-        kind != nullptr ? kind->check(request) : checkWorkspace(request.path, request.progress);
+    const std::vector<Diagnostic> problems = kind->check(request);
     return output.finish(problems, Json::object(),
                          fmt::format("{}: {}\n", printable(arguments.path), tallyOf(problems)));
 }

@@ -1,4 +1,4 @@
-// How a command group describes its commands. Only main.cpp sees the argument parser, which is slow to compile.
+// How a command group describes its commands. Only command_line.cpp sees the parser, which is slow to compile.
 #pragma once
 
 #include "app/cli/output.h"

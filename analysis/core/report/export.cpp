@@ -73,7 +73,8 @@ std::string recordText(const Report& report)
         rows.push_back({"**" + escaped(capture.path.filename().string()) + "**", codeSpan(capture.sha256)});
     }
     for (const Artifact& file : report.files) {
-        rows.push_back({escaped(file.path.filename().string()), codeSpan(file.sha256)});
+        const bool isOutside = file.path.is_absolute() || file.path.string().starts_with("..");
+        rows.push_back({escaped((isOutside ? file.path.filename() : file.path).string()), codeSpan(file.sha256)});
     }
     return fmt::format("{}\n{}\n\n{}", text, rows.size() > 1 ? tableText(rows) : "", problemsText(report));
 }
