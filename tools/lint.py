@@ -91,7 +91,7 @@ def main() -> int:
         "layers": layers_hold(),
         "clang-format": succeeds(["clang-format-19", *formatting, *files("*.cpp", "*.h", "*.cu", "*.cuh")]),
         "mypy": succeeds(["mypy", "--strict", "--cache-dir=build/mypy", *files("tools/*.py", "tests/bench/*.py")]),
-        "shellcheck": succeeds(["shellcheck", "dev", ".ci/run"]),
+        "shellcheck": succeeds(["shellcheck", "dev", ".ci/run", "packaging/assay-cli.bash"]),
         "clang-tidy": tidy(),
     }
     for check, is_clean in results.items():

@@ -7,4 +7,4 @@ endif()
 
 add_executable(assay-mpi main.cpp ../cli/trace/ranks.cpp)
 target_link_libraries(assay-mpi PRIVATE assay_cli_base assay_trace MPI::MPI_CXX)
-install(TARGETS assay-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
+install(TARGETS assay-mpi COMPONENT mpi)
