@@ -5,6 +5,7 @@
 
 #include <QAction>
 #include <QDir>
+#include <QGridLayout>
 #include <QListWidget>
 #include <QSettings>
 
@@ -14,7 +15,7 @@ namespace {
 
 constexpr auto kRecentKey = "recent";
 constexpr int kMostRecent = 7;
-constexpr int kColumnWidth = 600;
+constexpr int kColumnWidth = 720;
 
 } // namespace
 
@@ -52,11 +53,14 @@ StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open, con
     makers->addStretch();
     content->addLayout(makers);
     content->addSpacing(8);
-    content->addWidget(makeLabel("Examples", "heading"));
-    content->addWidget(examples);
-    content->addSpacing(8);
-    content->addWidget(m_recentHeading);
-    content->addWidget(m_recent);
+    // Side by side, so that both fit a small screen.
+    auto* lists = new QGridLayout;
+    lists->setHorizontalSpacing(16);
+    lists->addWidget(makeLabel("Examples", "heading"), 0, 0);
+    lists->addWidget(examples, 1, 0, Qt::AlignTop);
+    lists->addWidget(m_recentHeading, 0, 1);
+    lists->addWidget(m_recent, 1, 1, Qt::AlignTop);
+    content->addLayout(lists);
     QVBoxLayout* layout = makeColumn(this);
     layout->addStretch(2);
     layout->addWidget(column, 0, Qt::AlignHCenter);
