@@ -98,9 +98,8 @@ Json comparable(Json value)
         value = value.contains("size_bytes") ? viewOf(value) : value;
     }
     if (value.is_array()) {
-        value.erase(std::remove_if(value.begin(), value.end(),
-                                   [](const Json& item) { return item.is_object() && item.value("ph", "") == "M"; }),
-                    value.end());
+        std::erase_if(value.get_ref<Json::array_t&>(),
+                      [](const Json& item) { return item.is_object() && item.value("ph", "") == "M"; });
     }
     for (auto part = value.begin(); value.is_structured() && part != value.end(); ++part) {
         *part = comparable(*part);

@@ -89,7 +89,7 @@ void requireSameCsv(const Descriptor& stored, const SideOutput& output)
             const Cell cell = findColumn(file.table, output.columns[column])->cell(row);
             if (const std::string_view text = textIn(cell).value_or(""); !isSameCell(text, cells[column])) {
                 reject(kDerived, stored.path,
-                       printable(fmt::format("\"{}\" is \"{}\", but deriving it again gives \"{}\".",
+                       printable(fmt::format(R"("{}" is "{}", but deriving it again gives "{}".)",
                                              output.columns[column], text, cells[column])),
                        {.line = file.lines[row]});
             }
