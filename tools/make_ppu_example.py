@@ -72,7 +72,7 @@ def collect_counters(attempt: int, kernel: Kernel, duration: int, busy: float, l
         levels = [fill if at < 3 else drain if at == count - 1 else dip if at % 5 == 3 else level for at in range(count)]
         return [round(each * dice.uniform(0.95, 1.05), 2) for each in levels]
 
-    packets = [
+    packets: list[dict[str, list[float]]] = [
         {TENSOR: wave(busy, 4, busy / 2, 9), "cu__inst_executed.avg.pct_of_peak_sustained_elapsed": wave(19, 6, 13, 11)},
         {READS: wave(27, 58, 33, 2), "dram__bytes_write.sum.pct_of_peak_sustained_elapsed": wave(0.4, 0.2, 0.4, 31)},
         {

@@ -29,7 +29,7 @@ def made(path: Path, write: Callable[[Path], object]) -> Path:
 
 def event_count(trace: Path) -> int:
     """XProf's operators are made from its kernels, so they are not counted."""
-    query = [BIN / "assay-cli", "trace", "query", "--no-cache", "--json", trace, "SELECT count(*) n FROM slice WHERE category = 'gpu_op'"]
+    query: list[str | Path] = [BIN / "assay-cli", "trace", "query", "--no-cache", "--json", trace, "SELECT count(*) n FROM slice WHERE category = 'gpu_op'"]
     answers = [json.loads(subprocess.run(command, capture_output=True, check=True).stdout) for command in (summary_of(trace, "--no-cache", "--json"), query)]
     return int(answers[0]["events"] - answers[1]["rows"][0]["n"])
 
