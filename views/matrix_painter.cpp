@@ -29,8 +29,11 @@ int widestOf(const std::vector<std::string>& labels)
 {
     const QFontMetrics metrics(Theme::captionFont());
     int widest = 0;
-    for (const std::string& label : labels) {
-        widest = std::max(widest, metrics.horizontalAdvance(toShown(label, 200)));
+    for (std::size_t at = 0; at < labels.size(); ++at) {
+        // Of very many labels, those at either end speak for all.
+        if (at < kMeasuredCells || labels.size() - at <= kMeasuredCells) {
+            widest = std::max(widest, metrics.horizontalAdvance(toShown(labels[at], 200)));
+        }
     }
     return widest;
 }
