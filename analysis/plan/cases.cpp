@@ -120,6 +120,9 @@ Result<Enumeration> enumerate(const Call& call, const Mesh& mesh, const Progress
                                    call.op->name, formatCount(kMostCandidates), meshText(mesh)));
     }
     for (std::int64_t left = enumeration.candidateCount; left > 0; --left, candidates.advance()) {
+        if (progress.isCancelled()) {
+            return cancelled();
+        }
         if (const std::optional<Refusal> refusal = deriver.refuse(candidates.layouts())) {
             ++enumeration.refused[refusal->id];
         } else {

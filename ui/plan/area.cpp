@@ -37,6 +37,10 @@ public:
             if (const std::optional<Gate>& gate = m_document.gate()) {
                 pages().setTitle("plan", "Plan · " + toQt(nameOf(gate->state())));
             }
+            // The explorer has nothing of a faulty description to show.
+            if (!m_document.isPlan() && !m_document.call()) {
+                pages().showPage("editor");
+            }
             Q_EMIT problemsChanged();
         });
     }
@@ -102,7 +106,7 @@ Area area()
 {
     return {.name = "Plans",
             .icon = "grid-3x3",
-            .sampleTitle = "A plan for a distributed linear operator",
+            .sampleTitle = "A plan for a distributed linear operator (synthetic)",
             .load = load,
             .claim = claim,
             .sample = "plan/Linear_dist_op_plan.md",

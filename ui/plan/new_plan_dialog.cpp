@@ -6,6 +6,7 @@
 
 #include <QAbstractItemView>
 #include <QCompleter>
+#include <QDir>
 #include <QStringListModel>
 
 namespace assay::plan {
@@ -40,7 +41,8 @@ Result<std::vector<Interface>> interfacesIn(const QLineEdit& line)
 
 fs::path pathIn(const QLineEdit& line)
 {
-    return toPath(line.text().trimmed());
+    const QString text = line.text().trimmed();
+    return toPath(text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text);
 }
 
 } // namespace
@@ -70,6 +72,7 @@ NewPlanDialog::NewPlanDialog(QWidget* parent, JobRunner& jobs, const fs::path& d
     auto* completer = new NameCompleter(m_names, this);
     completer->setFilterMode(Qt::MatchContains);
     completer->setCaseSensitivity(Qt::CaseInsensitive);
+    withRole(completer->popup(), "panel");
     m_interfaces->setCompleter(completer);
 
     const CheckoutPaths known = rememberedCheckouts().value_or(CheckoutPaths());

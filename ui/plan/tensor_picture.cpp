@@ -103,8 +103,9 @@ void TensorPicture::paint(QPainter& painter) const
     if (m_pieces.empty()) {
         painter.fillRect(frame(), QBrush(translucent(m_theme.colour(Token::Muted), 0.35F), Qt::BDiagPattern));
         painter.setPen(m_theme.colour(Token::Muted));
-        painter.drawText(frame(), Qt::AlignCenter,
-                         m_scene.mesh.rankCount() > kMostSimulatedRanks ? "Too many ranks to draw" : "No layout");
+        const bool hasTooMany = m_scene.mesh.rankCount() > kMostSimulatedRanks;
+        const char* cause = hasTooMany ? "Too many ranks to draw" : "The layout does not fit";
+        painter.drawText(frame(), Qt::AlignCenter, m_scene.layout ? cause : "No layout");
     }
     for (const Piece& piece : m_pieces) {
         paintPiece(painter, piece);

@@ -115,7 +115,7 @@ std::string yamlIn(const Section& section)
 
 void checkRegistrations(Checker& checker, const Section& section)
 {
-    const Result<std::vector<Registration>> entries = parseRegistrations(yamlIn(section), {});
+    const Result<std::vector<Registration>> entries = parseRegistrations(yamlIn(section), {}, RepeatedKeys::Refuse);
     if (!entries || entries->empty()) {
         checker.report("P13", entries ? section.line : entries.error().place.line.value_or(section.line),
                        entries ? "A yaml block with the registrations is missing."

@@ -13,10 +13,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// A mint name means what its Primitives mean or, if those are not known, what the same name means in torch.
+/// A mint name means what its Primitives mean or, if those are not known, what the same name means in torch. Several
+/// that its Python code calls may be mere steps of it, so they do not count.
 std::vector<OperatorPtr> rulesFor(const Signature& signature)
 {
-    const bool hasPrimitives = signature.interface.kind == Interface::Kind::Mint && !signature.overloads.empty();
+    const bool hasPrimitives = signature.interface.kind == Interface::Kind::Mint &&
+                               std::ranges::count(signature.open, OpenCode::Ambiguous, &OpenItem::code) == 0;
     std::vector<OperatorPtr> rules;
     for (const std::string& name : hasPrimitives ? signature.overloadNames() : std::vector<std::string>()) {
         std::ranges::copy_if(operatorsCalled(name), std::back_inserter(rules),

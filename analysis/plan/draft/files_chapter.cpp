@@ -231,10 +231,18 @@ private:
                               "先调用 `_check_partial_inputs`，再做校验，最后推导输出布局。")
                 : m_words.say("as in the base class, within the constraints above.",
                               "沿用基类的推导，并满足上面的约束。"));
-        list.emplace_back("get_expand_impl", m_op != nullptr && m_op->expand != Expand::None
-                                                 ? explainExpand(*m_op, m_words)
-                                                 : m_words.say("not overridden.", "不重写，沿用基类。"));
+        list.emplace_back("get_expand_impl", expandMember());
         return list;
+    }
+
+    [[nodiscard]] std::string expandMember() const
+    {
+        if (m_op == nullptr) {
+            return m_words.open(OpenCode::NoRule,
+                                m_words.say("Is the plain local call right?", "直接对本地分块调用算子是否正确？"));
+        }
+        return m_op->expand != Expand::None ? explainExpand(*m_op, m_words)
+                                            : m_words.say("not overridden.", "不重写，沿用基类。");
     }
 
     [[nodiscard]] std::string yamlName(Platform platform) const

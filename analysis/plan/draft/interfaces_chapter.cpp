@@ -155,19 +155,21 @@ private:
     [[nodiscard]] std::string hardware(const std::vector<const Overload*>& primitives) const
     {
         Texts parts;
+        std::string open;
         for (const Overload* primitive : primitives) {
-            std::string part = primitive->hardware
-                                   ? m_words.say("{} supports {}", "{} 支持 {}", codeSpan(primitive->name),
-                                                 escaped(m_words.list(*primitive->hardware)))
-                                   : m_words.open({OpenCode::NoDoc, primitive->name});
+            const std::string name = codeSpan(primitive->name);
+            if (primitive->hardware) {
+                parts.push_back(
+                    m_words.say("{} supports {}", "{} 支持 {}", name, escaped(m_words.list(*primitive->hardware))));
+            } else {
+                open = m_words.then(open, m_words.open({OpenCode::NoDoc, primitive->name}));
+            }
             if (!primitive->lacksKernelOn.empty()) {
-                parts.push_back(m_words.say("{} has no eager kernel on {}", "{} 在 {} 上没有即时执行内核",
-                                            codeSpan(primitive->name),
+                parts.push_back(m_words.say("{} has no eager kernel on {}", "{} 在 {} 上没有即时执行内核", name,
                                             escaped(m_words.list(primitive->lacksKernelOn))));
             }
-            parts.push_back(std::move(part));
         }
-        return m_words.clauses(parts);
+        return m_words.then(parts.empty() ? "" : m_words.say("{}.", "{}。", m_words.clauses(parts)), open);
     }
 
     [[nodiscard]] std::string caption(const Overload& overload) const

@@ -84,7 +84,11 @@ Result<Mesh> makeMesh(Shape shape, std::vector<std::string> names)
         return badMesh(fmt::format("The mesh {} needs one name for each axis, but has {}.", listText(shape),
                                    countOf(names.size(), "name")));
     }
+    static const RE2 kName(R"([\pL\pN_]+)");
     for (const std::string& name : names) {
+        if (!RE2::FullMatch(name, kName)) {
+            return badMesh(fmt::format("\"{}\" cannot name a mesh axis. Use letters, digits and _.", printable(name)));
+        }
         if (std::ranges::count(names, name) > 1) {
             return badMesh(fmt::format("The mesh has two axes named {}.", printable(name)));
         }

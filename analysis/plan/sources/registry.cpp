@@ -32,9 +32,9 @@ std::vector<Registration> registrationsIn(const Field& root)
 
 } // namespace
 
-Result<std::vector<Registration>> parseRegistrations(std::string_view text, const fs::path& file)
+Result<std::vector<Registration>> parseRegistrations(std::string_view text, const fs::path& file, RepeatedKeys repeats)
 {
-    return parseYamlTexts(text, file).and_then([](const Tree& tree) {
+    return parseYamlTexts(text, file, repeats).and_then([](const Tree& tree) {
         return orRejection([&] { return registrationsIn(tree.root("bad_registration")); });
     });
 }
@@ -46,7 +46,7 @@ Result<Registry> readRegistry(const fs::path& checkout)
         const fs::path folder = orReject(locate(checkout, "HyperParallel", {part}));
         Registry registry{folder.native().substr(0, folder.native().size() - part.native().size())};
         for (const fs::path& file : filesIn(folder, ".yaml")) {
-            std::ranges::move(orReject(parseRegistrations(orReject(readTextFile(file)), file)),
+            std::ranges::move(orReject(parseRegistrations(orReject(readTextFile(file)), file, RepeatedKeys::LastWins)),
                               std::back_inserter(registry.entries));
         }
         return registry;

@@ -17,8 +17,8 @@ struct Registration {
 };
 
 /// Those of one file, with `__default__` filled in.
-[[nodiscard]] Result<std::vector<Registration>> parseRegistrations(std::string_view text,
-                                                                   const std::filesystem::path& file);
+[[nodiscard]] Result<std::vector<Registration>>
+parseRegistrations(std::string_view text, const std::filesystem::path& file, RepeatedKeys repeats);
 
 struct Registry {
     std::filesystem::path root; ///< of the checkout

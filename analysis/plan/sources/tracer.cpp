@@ -51,7 +51,7 @@ const PythonModule& Tracer::moduleNamed(const std::string& name)
 Tracer::Names Tracer::follow(const Reference& reference, int depth)
 {
     Names names;
-    if (depth > kDeepest || reference.module.empty()) {
+    if (depth > kDeepest) {
         return names;
     }
     if (isPascalCase(reference.name) && m_index.named(reference.name) != nullptr) {

@@ -21,6 +21,15 @@ std::string_view viewOf(re2::StringPiece piece)
     return {piece.data(), piece.size()};
 }
 
+/// For comparing names: people leave spaces out beside Chinese, or type them in other widths.
+std::string withoutSpaces(std::string_view text)
+{
+    static const RE2 kSpace(R"([\s\p{Zs}]+)");
+    std::string tight(text);
+    RE2::GlobalReplace(&tight, kSpace, "");
+    return tight;
+}
+
 /// Splits at the first colon of either kind.
 std::optional<std::pair<std::string_view, std::string_view>> atColon(std::string_view text)
 {
@@ -47,13 +56,13 @@ Part partOf(std::string_view marks, std::string_view title, const Wording& wordi
     }
     const auto [name, subject] = atColon(title).value_or(std::pair(title, ""));
     for (const Platform platform : kPlatforms) {
-        if (marks == "###" && subject.starts_with(fmt::format("{} ST", nameOf(platform)))) {
+        if (marks == "###" && withoutSpaces(subject).starts_with(fmt::format("{}ST", nameOf(platform)))) {
             return testPart(platform);
         }
     }
-    const std::string heading = fmt::format("{} {}", marks, name);
+    const std::string heading = std::string(marks) + withoutSpaces(name);
     for (auto part = Part::Interfaces; part <= Part::UnitTests; part = static_cast<Part>(static_cast<int>(part) + 1)) {
-        if (heading == headingOf(part, wording)) {
+        if (heading == withoutSpaces(headingOf(part, wording))) {
             return part;
         }
     }
@@ -127,11 +136,11 @@ std::vector<Value> PlanTable::column(std::string_view name) const
 
 std::vector<Value> Section::fields(std::string_view name) const
 {
-    const std::string token = wording.token(name);
+    const std::string token = withoutSpaces(wording.token(name));
     std::vector<Value> values;
     for (const Line& each : lines) {
         const auto halves = atColon(itemOf(each).value_or(""));
-        if (halves && halves->first == token) {
+        if (halves && withoutSpaces(halves->first) == token) {
             values.push_back({halves->second, each.number});
         }
     }

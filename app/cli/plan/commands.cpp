@@ -66,6 +66,10 @@ Mesh LayoutArguments::mesh(const CaseFile& file) const
 
 std::vector<Layout> LayoutArguments::inputs(const CaseFile& file) const
 {
+    if (layoutTexts.empty() && file.inputs.empty()) {
+        reject("bad_layout", {},
+               fmt::format("Give --layout for each input of {}, as in --layout \"S(0)\".", callText(file.call)));
+    }
     return layoutTexts.empty() ? file.inputs : parseLayouts(layoutTexts, file.call.shapes, mesh(file));
 }
 

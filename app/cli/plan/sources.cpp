@@ -165,9 +165,10 @@ ExitStatus listOperators(const CommonOptions& /*common*/, Output& output)
 {
     TableBuilder builder(catalogue());
     builder.add({"op"}, [](const OperatorPtr& op) { return op->name; });
-    builder.add({"example"}, [](const OperatorPtr& op) { return callText(exampleCall(op)); });
+    builder.add({"example_shapes"}, [](const OperatorPtr& op) { return shapesText(op->exampleShapes); });
+    builder.add({"example_attrs"}, [](const OperatorPtr& op) { return attributesText(op->exampleAttributes); });
     builder.add({"torch"}, [](const OperatorPtr& op) { return fmt::format("{}", fmt::join(op->torchNames, ",")); });
-    builder.add({"primitives"},
+    builder.add({.name = "primitives", .isDetail = true},
                 [](const OperatorPtr& op) { return fmt::format("{}", fmt::join(op->primitives, ",")); });
     builder.add({"path"}, [](const OperatorPtr& op) { return nameOf(baseClassOf(*op).path); });
     builder.add({.name = "class", .isDetail = true}, [](const OperatorPtr& op) { return baseClassOf(*op).name; });

@@ -83,11 +83,16 @@ DraftRequest requestFor(const Outline& outline, const Call& call)
          {std::pair{Part::MindSporeInterface, "mint interface"}, {Part::PyTorchInterface, "Interface"}}) {
         std::ranges::move(outline.field(part, field).value_or(Value()).backquoted(), std::back_inserter(names));
     }
+    // Where the plan is silent, the default counts, and not the example's choice.
+    Attributes attributes = call.op->defaults;
+    for (const auto& [name, value] : call.attributes) {
+        attributes.set(name, value);
+    }
     return {required(parseInterfaces(names)),
             std::string(outline.opName),
             outline.wording,
-            call.op->family == Family::Described ? call.op : nullptr,
-            call.attributes,
+            call.op,
+            attributes,
             call.shapes};
 }
 

@@ -138,6 +138,19 @@ TEST_CASE("The explorer points at a refused dimension, and at a wrong element", 
     CHECK(user.shows("is not a shape"));
 }
 
+TEST_CASE("A faulty description opens in the editor, and once mended is explored", "[ui][plan]")
+{
+    Planning user;
+    user.open(user.write("mean.yaml", "name: RowMean\nsizes: {b: 2, c: 4}\ninputs: {x: b c}\noutputs: {y: b}\n"
+                                      "body: [{to: y, op: mean, args: [x], attrs: {dim: 1}}]\n"));
+    CHECK(rulesOf(user.window.sources().currentProblems()) == "D03");
+    user.find<TextEditor>("Editor").append("reduce: {c: sum}\n");
+    user.settle();
+    CHECK(rulesOf(user.window.sources().currentProblems()) == "disproved");
+    user.press(Qt::Key_1, Qt::ControlModifier);
+    CHECK(user.shows("The labels allow this, but it is disproved"));
+}
+
 TEST_CASE("One click in the matrix adds a case to the plan", "[ui][plan]")
 {
     Planning user;

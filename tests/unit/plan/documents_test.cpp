@@ -123,7 +123,7 @@ TEST_CASE("A name is traced through imports, calls and cycles, but not through s
                   "def both(x):\r\n    '''\r\ndef both(): pass'''\r\n    return two(x) + loop(x)\r\n"
                   "def quiet(x):\r\n    return \"two(x) \\\" # \" + x.two(1)\r\n");
     scratch.write("mindspore/python/mindspore/ops/more.py",
-                  "one = Alpha()\ndef loop(x):\n    return loop(Cast()(x)) or Beta()\n");
+                  "one = P.Alpha()\ndef loop(x):\n    return loop(Cast()(x)) or Beta()\n");
     CHECK(signatureIn(scratch / "", "mint.two").overloadNames() == Texts{"Alpha"});
     CHECK(signatureIn(scratch / "mindspore/ops", "mint.both").overloadNames() == Texts{"Alpha", "Beta"});
     CHECK(signatureIn(scratch / "", "mint.quiet").open.at(0).code == OpenCode::NotFound);
@@ -155,6 +155,15 @@ TEST_CASE("A case that is added keeps the plan valid, whatever its line breaks",
     CHECK(split(grown, '\n').size() == split(text, '\n').size() + 4);
     CHECK(editsToAdd(grown, call, tried).error().message == "The plan has this case already.");
     CHECK(!editsToAdd(text, callOf("cumsum", {}, "dim=1"), tried));
+}
+
+TEST_CASE("The spaces in a heading or a field's name do not matter", "[plan]")
+{
+    std::string text = draftOf("torch.cumsum mint.cumsum").text;
+    text = replaced(text, "MindSpore 接口", "MindSpore接口");
+    text = replaced(text, "分布式 Layout 推导规则", "分布式\u00A0Layout\u3000推导规则");
+    text = replaced(text, "mint → Primitive 映射：", "mint→Primitive映射: ");
+    CHECK(checkPlan(text, "Cumsum_dist_op_plan.md").empty());
 }
 
 TEST_CASE("A fix mends the problem that offers it", "[plan]")
