@@ -151,6 +151,13 @@ private:
         m_tracks.tracks.push_back(std::move(track));
     }
 
+    /// -1, signed or not, which a second process on the device has as "-1 (2)".
+    static bool isNoStream(std::string_view label)
+    {
+        const auto stream = toInteger(label.substr(0, label.find(' ')));
+        return stream == -1 || stream == kNoRow;
+    }
+
     [[nodiscard]] std::string nameOf(const TraceTrack& track) const
     {
         const std::string_view label = m_trace.text(track.label);
@@ -162,8 +169,7 @@ private:
             return isTitle ? std::string(label)
                            : fmt::format("Stream {}{}", label, label.ends_with(" operators") ? "" : " annotations");
         case TrackRole::StreamSync:
-            return toInteger(label) == -1 || toInteger(label) == kNoRow ? "Device sync"
-                                                                        : fmt::format("Stream {} sync", label);
+            return isNoStream(label) ? "Device sync" : fmt::format("Stream {} sync", label);
         case TrackRole::Async:
             return fmt::format("Async {}", label);
         case TrackRole::Annotations:

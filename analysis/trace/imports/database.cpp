@@ -146,6 +146,23 @@ void Database::forEach(Importer& importer, const Scan& scan, const std::function
     }
 }
 
+Result<std::optional<Database::RowIds>> Database::pieceAfter(std::optional<RowIds> last, sqlite3_stmt* firstFrom) const
+{
+    std::optional<RowIds> piece;
+    if (last && last->last == kLatest) {
+        return piece;
+    }
+    const std::int64_t from = last ? last->last + 1 : kEarliest;
+    sqlite3_bind_int64(firstFrom, 1, from);
+    const auto take = [&](SqlRow row) {
+        // A damaged tree can lead backwards.
+        if (const std::optional<std::int64_t> found = row.integer(); found && *found >= from) {
+            piece = {*found, saturatingAdd(*found, EventBatch::kEvents - 1)};
+        }
+    };
+    return step(m_connection.get(), firstFrom, take).map([&] { return piece; });
+}
+
 void Database::import(Importer& importer, const Scan& scan,
                       const std::function<void(SqlRow, EventBatch&, std::size_t)>& visit,
                       const std::function<void(std::size_t)>& appended)
@@ -161,42 +178,32 @@ void Database::import(Importer& importer, const Scan& scan,
     m_progress.report("Reading " + scan.table);
     // A table without row ids cannot be cut, and is one piece.
     const bool isCut = m_hasRowIds.at(scan.table) && !hasColumn(scan.table, "_rowid_");
+    const std::string ofPiece = *select + (isCut ? " WHERE _rowid_ BETWEEN ? AND ?" : "");
     const SqlStatement first =
         prepare(m_connection.get(),
                 isCut ? fmt::format("SELECT min(_rowid_) FROM {} WHERE _rowid_ >= ?", quotedName(scan.table))
-                      : "SELECT 9223372036854775807");
+                      : fmt::format("SELECT {}", kLatest));
     std::vector<SqlStatement> statements(importer.slotCount());
-    std::vector<std::pair<std::int64_t, std::int64_t>> rowIds(importer.slotCount());
+    std::vector<RowIds> pieces(importer.slotCount());
     m_workers.resize(importer.slotCount());
-    std::optional<std::int64_t> from = kEarliest;
-    Result<> cutting;
+    Result<std::optional<RowIds>> last = std::optional<RowIds>();
 
     const auto cut = [&](std::size_t slot) {
-        if (from) {
-            sqlite3_bind_int64(first.get(), 1, *from);
-            cutting = step(m_connection.get(), first.get(), [&](SqlRow row) {
-                const std::optional<std::int64_t> found = row.integer();
-                from = found >= from ? found : std::nullopt; // a damaged tree can lead backwards
-            });
-        }
-        if (!from || !cutting) {
-            return false;
-        }
-        rowIds[slot] = {*from, saturatingAdd(*from, EventBatch::kEvents - 1)};
-        from = rowIds[slot].second == kLatest ? std::nullopt : std::optional(rowIds[slot].second + 1);
-        return true;
+        last = pieceAfter(last.value(), first.get());
+        const std::optional<RowIds> piece = last.value_or(std::nullopt);
+        pieces[slot] = piece.value_or(RowIds());
+        return piece.has_value();
     };
     const auto fill = [&](std::size_t slot, EventBatch& batch) {
         Connection& connection = m_workers[slot];
+        SqlStatement& statement = statements[slot];
         connection = connection ? std::move(connection) : connect();
-        if (!statements[slot]) {
-            statements[slot] = prepare(connection.get(), *select + (isCut ? " WHERE _rowid_ BETWEEN ? AND ?" : ""));
+        statement = statement ? std::move(statement) : prepare(connection.get(), ofPiece);
+        if (statement && isCut) {
+            sqlite3_bind_int64(statement.get(), 1, pieces[slot].first);
+            sqlite3_bind_int64(statement.get(), 2, pieces[slot].last);
         }
-        if (statements[slot] && isCut) {
-            sqlite3_bind_int64(statements[slot].get(), 1, rowIds[slot].first);
-            sqlite3_bind_int64(statements[slot].get(), 2, rowIds[slot].second);
-        }
-        return step(connection.get(), statements[slot].get(), [&](SqlRow row) { visit(row, batch, slot); });
+        return step(connection.get(), statement.get(), [&](SqlRow row) { visit(row, batch, slot); });
     };
     const auto afterAppending = [&](std::size_t slot, EventId) {
         if (appended) {
@@ -204,7 +211,7 @@ void Database::import(Importer& importer, const Scan& scan,
         }
     };
     importer.run({cut, fill, afterAppending});
-    importer.check(cutting);
+    importer.check(last.map([](const std::optional<RowIds>&) {}));
 }
 
 } // namespace assay::trace

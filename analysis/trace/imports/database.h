@@ -80,6 +80,12 @@ public:
                 const std::function<void(std::size_t slot)>& appended = {});
 
 private:
+    struct RowIds {
+        std::int64_t first = 0;
+        std::int64_t last = 0;
+    };
+
+    [[nodiscard]] Result<std::optional<RowIds>> pieceAfter(std::optional<RowIds> last, sqlite3_stmt* firstFrom) const;
     [[nodiscard]] Connection connect() const;
     [[nodiscard]] Failure failureOf(sqlite3* connection) const;
     [[nodiscard]] Result<std::string> selectFor(const Scan& scan) const;

@@ -76,8 +76,14 @@ public:
     }
 
 private:
+    static constexpr std::string_view kSyncTable = "SYNCHRONIZATION";
+
+    /// By a pid and a number that holds within that process.
+    using Devices = std::map<std::pair<std::int64_t, std::int64_t>, std::int64_t>;
+
     /// What the batches of one slot have met.
     struct Seen {
+        Devices contexts;
         std::set<std::uint64_t> threads;
         std::map<std::uint64_t, std::string> threadNames;
         std::map<std::uint64_t, std::string> domains;
@@ -111,15 +117,20 @@ private:
     /// `describe` reads the further columns, and names the event.
     void readGpuTable(std::string_view table, Literal kind, std::vector<SqlColumn> further, const auto& describe)
     {
-        Scan scan{
-            fmt::format("{}{}", kActivity, table),
-            {needed("start"), needed("end"), needed("deviceId"), needed("streamId"), "globalPid", "correlationId"}};
+        Scan scan{fmt::format("{}{}", kActivity, table),
+                  {needed("start"), needed("end"), needed("deviceId"), needed("streamId"), "globalPid", "contextId",
+                   "correlationId"}};
         scan.columns.insert(scan.columns.end(), further.begin(), further.end());
         m_database.import(m_importer, scan, [&](SqlRow row, EventBatch& batch, std::size_t slot) {
             ImportedEvent event{.category = batch.literal(kind), .startNs = row.integer(), .endNs = row.integer()};
-            const std::int64_t cudaDevice = row.integer().value_or(0);
+            std::int64_t cudaDevice = row.integer().value_or(0);
             const Text stream = batch.number(row.integer().value_or(0));
             const GlobalId owner{row.id()};
+            if (const std::optional<std::int64_t> context = row.integer()) {
+                Devices& devices = m_seen[slot].contexts;
+                const std::int64_t ofContext = devices.try_emplace({owner.pid(), *context}, cudaDevice).first->second;
+                cudaDevice = table == kSyncTable ? ofContext : cudaDevice;
+            }
             const auto gpu = m_gpus.find({owner.pid(), cudaDevice});
             event.location = {batch.number(gpu == m_gpus.end() ? cudaDevice : gpu->second), stream, owner.process(),
                               true};
@@ -164,7 +175,12 @@ private:
             batch.argument("graph exec id", row.integer());
             return batch.text(graph ? fmt::format("Graph {}", *graph) : "Graph");
         });
-        readGpuTable("SYNCHRONIZATION", category::kSync, {"syncType"},
+        // These rows may all say device 0, so they go where the work of their context ran.
+        const Devices contexts = allSeen().contexts;
+        for (Seen& seen : m_seen) {
+            seen.contexts = contexts;
+        }
+        readGpuTable(kSyncTable, category::kSync, {"syncType"},
                      [](SqlRow& row, EventBatch& batch) { return batch.literal(nameAt(kSyncNames, row.id())); });
     }
 
@@ -253,6 +269,7 @@ private:
     {
         Seen all;
         for (const Seen& seen : m_seen) {
+            all.contexts.insert(seen.contexts.begin(), seen.contexts.end());
             all.threads.insert(seen.threads.begin(), seen.threads.end());
             all.threadNames.insert(seen.threadNames.begin(), seen.threadNames.end());
             all.domains.insert(seen.domains.begin(), seen.domains.end());
@@ -316,7 +333,7 @@ private:
     Importer m_importer;
     StringList m_strings;
     IdMap<StringId> m_stringIds;
-    std::map<std::pair<std::int64_t, std::int64_t>, std::int64_t> m_gpus; ///< by pid and the process's own number
+    Devices m_gpus;
     std::vector<Seen> m_seen;
 };
 

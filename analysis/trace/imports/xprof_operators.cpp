@@ -49,6 +49,7 @@ void OperatorCalls::addTo(Importer& importer)
         descriptions.emplace_back(name, std::exchange(batch.arguments(), {}));
     }
     std::vector<Location> lanes;
+    lanes.reserve(m_lanes.size());
     for (const auto& [device, stream] : m_lanes) {
         lanes.push_back({batch.text(device), batch.text(fmt::format("{} operators", stream)), 0, true});
     }

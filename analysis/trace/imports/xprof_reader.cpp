@@ -336,7 +336,13 @@ Result<Trace> readXProf(ByteWindow& input, const Progress& progress)
     OperatorCalls operators(space);
     std::vector<Piece> slots(importer.slotCount());
     auto next = pieces.begin();
-    const auto cut = [&](std::size_t slot) { return next != pieces.end() && (slots[slot] = *next++, true); };
+    const auto cut = [&](std::size_t slot) {
+        if (next == pieces.end()) {
+            return false;
+        }
+        slots[slot] = *next++;
+        return true;
+    };
     const auto fill = [&](std::size_t slot, EventBatch& batch) {
         PieceReader(slots[slot], batch).read(file.data());
         return Result<>();

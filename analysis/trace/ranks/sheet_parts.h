@@ -52,7 +52,7 @@ public:
     }
 
     /// `valueOf` takes the Cluster and the row's Call.
-    void addOfCall(Heading heading, std::function<Cell(const Cluster&, const Call&)> valueOf)
+    void addOfCall(Heading heading, const std::function<Cell(const Cluster&, const Call&)>& valueOf)
     {
         this->add(std::move(heading), [cluster = m_cluster, find = m_callOf, valueOf](const Row& row) {
             return valueOf(*cluster, find(*cluster, row));

@@ -67,6 +67,7 @@ int connect(sqlite3* connection, void* client, int /*count*/, const char* const*
 {
     auto* table = static_cast<VirtualTable*>(client);
     std::vector<std::string> columns;
+    columns.reserve(table->relation.attributes.size());
     for (const Attribute& attribute : table->relation.attributes) {
         columns.push_back(fmt::format("\"{}\" {}", attribute.name, attribute.type));
     }

@@ -258,6 +258,22 @@ TEST_CASE("Processes of one file keep their correlations and streams apart, howe
     CHECK(rulesOf(analysis->notices) == "unlinked");
 }
 
+TEST_CASE("A sync of Nsight Systems lies on the device of its context, whichever it states", "[imports]")
+{
+    const Opener opener;
+    const fs::path file = writeDatabase(opener / "a", nsightStatements() + R"(
+        ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL ADD contextId;
+        UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET deviceId = 3, contextId = 2;
+        CREATE TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION(start, "end", deviceId, contextId, streamId, globalPid);
+        INSERT INTO CUPTI_ACTIVITY_KIND_SYNCHRONIZATION VALUES (500, 2000, 0, 2, 1, 700 << 24);)");
+    const AnalysisPtr analysis = opener.open(file).value();
+    const Trace& trace = *analysis->trace;
+    const auto sync =
+        std::ranges::find_if(trace.tracks, [](const TraceTrack& track) { return track.role == TrackRole::StreamSync; });
+    REQUIRE(sync != trace.tracks.end());
+    CHECK(trace.text(sync->pid) == "3");
+}
+
 TEST_CASE("A report of Nsight Systems goes through the user's nsys, or is refused with the command", "[imports]")
 {
     Opener opener;
