@@ -75,6 +75,9 @@ void CsvRows::split(std::string_view row)
     m_endsInQuotes = false;
     row.remove_suffix(row.ends_with('\r') ? 1 : 0);
     while (true) {
+        while (row.starts_with(' ')) {
+            row.remove_prefix(1);
+        }
         if (row.starts_with('"')) {
             takeQuoted(row);
         } else {

@@ -157,7 +157,11 @@ private:
         return at(KernelName).empty() && at(Function).empty() && containsIgnoringCase(m_fields.front(), "total");
     }
 
-    Text label(std::string_view text) { return m_batch.text(text.empty() ? "0" : text); }
+    Text label(std::string_view text)
+    {
+        const std::optional<std::int64_t> number = text.empty() ? 0 : integerIn(text);
+        return number ? m_batch.number(*number) : m_batch.text(text);
+    }
 
     void addEvent(Block& block)
     {

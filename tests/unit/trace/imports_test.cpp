@@ -299,11 +299,13 @@ TEST_CASE("rocprofv3's CSV reads the same as a spreadsheet saves it, and a bad r
     Opener opener;
     const std::string saved =
         "Run 7\r\n\r\nagent_id;stream_id;KERNEL_NAME;Start_Timestamp;End_Timestamp;Correlation_Id\r\n"
-        "2;1;a;1000;1400;1\r\n;;;;;\r\n2;2;b; 1300;1900;2";
+        "2;1;a;1000;1400;1\r\n;;;;;\r\n2.0; 2; \"b\"; 1300;1900;2";
     std::string wide = "\xff\xfe";
     std::ranges::for_each(saved, [&](char c) { wide += {c, '\0'}; });
     for (const std::string& content : {saved, "\xef\xbb\xbf" + saved, wide}) {
-        CHECK(kernelsOf(opener.read(content)) == kBoth);
+        const Result<AnalysisPtr> read = opener.read(content);
+        CHECK(kernelsOf(read) == kBoth);
+        CHECK(read.value()->devices.size() == 1);
     }
     const std::string sample = rocprofCsvSample();
     CHECK(kernelsOf(opener.read(replaced(sample, "\"a\"", "\"f(\"\"x\"\",\ny)\""))) ==
