@@ -146,8 +146,8 @@ ExitStatus auditFacts(const AuditArguments& arguments, Output& output)
         return made.error().rule == kBadBase ? output.refuseUsage(made.error().message) : output.reject(made.error());
     }
     Answer answer(made->audit, arguments.facts.front());
-    if (made->facts.firstBadRecord) {
-        answer.diagnostics.push_back(*made->facts.firstBadRecord);
+    if (const std::optional<Diagnostic>& first = made->facts.firstBadRecord) {
+        answer.diagnostics.push_back(*first);
     }
     made->facts = {}; // writing can reuse their memory
     const Table hints = hintTable(made->audit);
