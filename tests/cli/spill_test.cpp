@@ -43,8 +43,8 @@ TEST_CASE("A study is run with consent, analysed, bundled, checked and exported"
 {
     Scratch scratch;
     StubPrograms stubs(scratch);
-    stubs.add("compile", fmt::format("[ $1 = 32 ] && printf \"{}\" || printf \"{}\"", ptxasEntry("k", 32, 8),
-                                     ptxasEntry("k", 64)));
+    stubs.add("compile",
+              fmt::format(R"([ $1 = 32 ] && printf "{}" || printf "{}")", ptxasEntry("k", 32, 8), ptxasEntry("k", 64)));
     const std::string study =
         writeCapStudy(scratch, R"(, "run": {"steps": {"compile": ["compile", "{maxrregcount}"]}})");
     const std::string results = scratch / "study/results";

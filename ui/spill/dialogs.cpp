@@ -80,7 +80,7 @@ Recipe<fs::path> studyOfFiles(const fs::path& folder, const std::vector<fs::path
 {
     return [=](const Progress& progress) {
         return orRejection([&] {
-            const fs::path file = normalPath(folder / kStudyFileName);
+            fs::path file = normalPath(folder / kStudyFileName);
             if (!isNewOrEmpty(file)) {
                 reject("exists", folder, "The folder has a study already.");
             }

@@ -122,7 +122,7 @@ std::vector<Probe> probesFor(const RunPlan& plan)
     }
     if (uses(Backend::Ptx) || uses(Backend::Tile)) {
         addProbe(probes, Subject::Python, programOfSteps(steps, "python"),
-                 {"-c", "import sys; print(\"python\", sys.version.split()[0]); import triton; print(\"triton\", "
+                 {"-c", R"(import sys; print("python", sys.version.split()[0]); import triton; print("triton", )"
                         "triton.__version__)"});
     }
     if (uses(Backend::Tile)) {

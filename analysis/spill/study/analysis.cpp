@@ -74,7 +74,7 @@ Result<AnalysisPtr> analyse(Study study, const Progress& progress)
     if (!variants) {
         return Failure(variants.error());
     }
-    const auto analysis = std::make_shared<StudyAnalysis>(StudyAnalysis{std::move(study), std::move(*variants)});
+    auto analysis = std::make_shared<StudyAnalysis>(StudyAnalysis{std::move(study), std::move(*variants)});
     progress.report("Comparing timings");
     judgeVariants(analysis->study, analysis->variants);
     analysis->calibration = calibrate(analysis->study, analysis->variants);

@@ -149,7 +149,7 @@ void Findings::adviseOnPair(const Pair& pair, const PairResult& result)
         "Tile has approximations or flushing off where the PTX backend has them on, so equal variables do not mean "
         "equal numerics.",
         "The numeric mode changes how much it spills.",
-        "A rewrite is judged only with a as \"pointer\" and b as \"descriptor\".");
+        R"(A rewrite is judged only with a as "pointer" and b as "descriptor".)");
     if (result.advisory) {
         add(wordOf(result.advisory), Severity::Note, pair, kMessages.at(static_cast<std::size_t>(*result.advisory)));
     }

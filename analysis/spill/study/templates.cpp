@@ -43,7 +43,7 @@ Result<fs::path> writeTemplate(std::string_view name, const fs::path& folder, st
 {
     return orRejection([&] {
         const std::string wanted = lowerCased(name);
-        const fs::path file = normalPath(folder / kStudyFileName);
+        fs::path file = normalPath(folder / kStudyFileName);
         if (std::ranges::count(templates(), wanted, &Template::name) == 0) {
             reject("usage", {}, fmt::format("There is no template \"{}\".", printable(name)));
         }

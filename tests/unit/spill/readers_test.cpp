@@ -78,7 +78,7 @@ TEST_CASE("Damage by a spreadsheet is named, and never read as another number", 
     const std::string clean = rawPage("k", 72, 3900);
     const std::vector<std::string_view> lines = split(clean, '\n');
     CHECK(read(scratch, {fmt::format("{}\n{}\n{}\n", lines[0], lines[2], lines[1])}).error().rule == "units_moved");
-    CHECK(contains(read(scratch, {replaced(replaced(clean, "\"", "\"\""), "^(.+)$", "\"\\1\"")}).error().message,
+    CHECK(contains(read(scratch, {replaced(replaced(clean, "\"", "\"\""), "^(.+)$", R"("\1")")}).error().message,
                    "one cell"));
     CHECK(contains(read(scratch, {replaced(clean, "^(.+)$", "x,\\1")}).error().message, "first two columns"));
     CHECK(has(*read(scratch, {replaced(clean, "3900", "3.9E+03")}).value(), "rounded_number"));

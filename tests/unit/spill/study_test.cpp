@@ -68,10 +68,10 @@ TEST_CASE("A study is refused with its rule and line", "[spill]")
     const fs::path file = writeCapStudy(scratch);
     fs::create_symlink(scratch.write("outside.log", ""), scratch / "study/link.log");
     const auto [old, replacement, rule, line] = GENERATE(table<std::string, std::string, std::string, std::uint64_t>(
-        {{"\"block\": 256", "\"block\": \"256\"", "ST01", 3},
+        {{"\"block\": 256", R"("block": "256")", "ST01", 3},
          {"study/1", "study/2", "ST01", 1},
-         {"\"id\": \"cap64\"", "\"id\": \"cap128\"", "ST02", 6},
-         {"\"b\": \"cap32\"", "\"b\": \"cap31\"", "ST03", 9},
+         {R"("id": "cap64")", R"("id": "cap128")", "ST02", 6},
+         {R"("b": "cap32")", R"("b": "cap31")", "ST03", 9},
          {"cap64.log", "link.log", "ST04", 6},
          {"cap64.log", "a/../../outside.log", "ST04", 6},
          {"[64,", "[0,", "ST05", 6},
