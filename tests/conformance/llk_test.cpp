@@ -10,6 +10,8 @@
 #include "tests/support/catch.h"
 #include "tests/support/scratch.h"
 
+#include <fmt/format.h>
+
 #include <iostream>
 #include <set>
 

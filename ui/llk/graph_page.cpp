@@ -9,6 +9,7 @@
 #include "views/segments.h"
 #include "views/when_shown.h"
 
+#include <QAction>
 #include <QListWidget>
 
 #include <fmt/format.h>

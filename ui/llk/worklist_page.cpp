@@ -9,6 +9,7 @@
 #include "views/details_view.h"
 #include "views/when_shown.h"
 
+#include <QAction>
 #include <QMenu>
 
 #include <fmt/format.h>

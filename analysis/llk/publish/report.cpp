@@ -12,6 +12,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace assay::llk {
 
 namespace fs = std::filesystem;

@@ -11,6 +11,7 @@
 #include "tests/support/random.h"
 #include "tests/unit/llk/sample.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <iostream>
