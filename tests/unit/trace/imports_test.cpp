@@ -8,6 +8,7 @@
 #include "tests/support/traces.h"
 #include "tests/unit/trace/import_samples.h"
 
+#include <fmt/format.h>
 #include <isa-l/igzip_lib.h>
 #include <nlohmann/json.hpp>
 

@@ -7,6 +7,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/traces.h"
 
+#include <fmt/format.h>
+
 namespace assay::test {
 
 using namespace trace;
