@@ -30,7 +30,8 @@ TextEditor::TextEditor(const Theme& theme, TextDocument& document)
     setAccessibleName("Editor");
     setUtf8(true);
     setLexer(makeLexer(document.file(), this));
-    setWrapMode(WrapWord);
+    // Scintilla lays out every line that it wraps, which takes seconds for each megabyte.
+    setWrapMode(document.text().size() < (std::size_t{1} << 20) ? WrapWord : WrapNone);
     setWrapIndentMode(document.isMarkdown() ? WrapIndentFixed : WrapIndentIndented);
     setAutoIndent(!document.isMarkdown());
     setIndentationsUseTabs(false);
