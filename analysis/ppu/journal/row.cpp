@@ -52,7 +52,9 @@ std::pair<Reuse, std::string> stateOf(const JournalRow& row, const Present& pres
         if (present.metConditions.contains(condition)) {
             return {Reuse::Stale, "Met: " + condition};
         }
-        open = open.empty() && !present.clearedConditions.contains(condition) ? "Not cleared: " + condition : open;
+        if (open.empty() && !present.clearedConditions.contains(condition)) {
+            open = "Not cleared: " + condition;
+        }
     }
     return {open.empty() ? Reuse::Reusable : Reuse::Review,
             open.empty() ? "Same scope, and every condition cleared" : open};
