@@ -54,7 +54,7 @@ Q_SIGNALS:
     void changed();
 
 private:
-    void adopt(Run run);
+    void adopt(Run next);
     void reload();
 
     JobRunner& m_jobs;
