@@ -194,8 +194,10 @@ private:
         for (const std::uint32_t slot : column) {
             if (slot < m_graph.nodes.size()) {
                 const GraphNode& node = m_graph.nodes[slot];
-                letters = std::max({letters, static_cast<double>(node.label.size()),
-                                    static_cast<double>(std::max(node.caption.size(), node.group.size())) * 0.86});
+                const auto capitals = std::ranges::count_if(node.label, [](char c) { return c >= 'A' && c <= 'Z'; });
+                letters =
+                    std::max({letters, static_cast<double>(node.label.size()) + (static_cast<double>(capitals) / 4),
+                              static_cast<double>(std::max(node.caption.size(), node.group.size())) * 0.86});
             }
         }
         return std::clamp(std::round(letters * kLetterWidth) + 40, 90.0, 240.0);

@@ -13,7 +13,7 @@ namespace {
 
 enum Column : std::uint8_t { Threads, Sites, Resources, Seams };
 
-constexpr std::string_view kOtherWords = "unshared words";
+constexpr std::string_view kOtherWords = "other words";
 
 struct Place {
     const Site& site;
