@@ -70,6 +70,7 @@ public:
             add("", Series::Other, time.length() - watchedNs, EventId::None);
         }
         std::vector<Occupation> occupations;
+        occupations.reserve(m_occupations.size());
         for (auto& [key, occupation] : m_occupations) {
             occupations.push_back(std::move(occupation));
         }

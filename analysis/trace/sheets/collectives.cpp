@@ -85,6 +85,7 @@ Table collectivesTable(const AnalysisPtr& analysis, const Scope& scope)
     CollectiveCalls found =
         findCollectiveCalls(*analysis, [&](EventId event) { return scope.includes(*analysis, event); });
     std::vector<TimedCollective> timed;
+    timed.reserve(found.calls.size());
     for (const CollectiveCall call : found.calls) {
         timed.push_back({call, analysis->trace->events.durationNs[call.event]});
     }
