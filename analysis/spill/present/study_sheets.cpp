@@ -23,7 +23,7 @@ struct Row {
 
 template <typename Subject, typename Outcome>
 Columns<Row<Subject, Outcome>> columnsFor(const AnalysisPtr& analysis, const std::vector<Subject>& subjects,
-                                          const std::vector<Outcome>& results, std::string noun)
+                                          const std::vector<Outcome>& results, const std::string& noun)
 {
     std::vector<Row<Subject, Outcome>> rows;
     rows.reserve(subjects.size());
@@ -31,7 +31,7 @@ Columns<Row<Subject, Outcome>> columnsFor(const AnalysisPtr& analysis, const std
         rows.push_back({analysis, subjects[at], results[at]});
     }
     Columns<Row<Subject, Outcome>> table(std::move(rows));
-    table.text({.name = "id", .label = std::move(noun)}, [](const auto& row) { return row.own.id; });
+    table.text({.name = "id", .label = noun}, [](const auto& row) { return row.own.id; });
     return table;
 }
 
@@ -342,8 +342,8 @@ Matrix capabilityMatrix(const AnalysisPtr& analysis)
                              {CellState::Bad, "error", "the export failed"},
                              {CellState::Neutral, "*", "differs with the version of ncu"}}};
     for (const Key key : everyOne<Key>()) {
-        matrix.rows.push_back(infoOf(key).tier ? fmt::format("{} (tier {})", wordOf(key), *infoOf(key).tier)
-                                               : std::string(wordOf(key)));
+        const std::optional<int> tier = infoOf(key).tier;
+        matrix.rows.push_back(tier ? fmt::format("{} (tier {})", wordOf(key), *tier) : std::string(wordOf(key)));
     }
     for (const CapabilityRow& row : analysis->capabilities) {
         matrix.columns.push_back(fmt::format("{}: {}", setUpName(*analysis, row), wordOf(row.backend)));
