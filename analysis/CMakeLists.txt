@@ -1,4 +1,5 @@
 add_subdirectory(core)
+target_link_libraries(assay_analysis PRIVATE PkgConfig::re2)
 
 add_library(assay_analysis STATIC kinds.cpp kinds.h workspace_kind.cpp workspace_kind.h)
 foreach(area IN ITEMS trace findings ppu llk plan spill)

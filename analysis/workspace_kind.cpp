@@ -10,6 +10,7 @@
 #include "analysis/trace/open_trace.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 namespace assay {
 
@@ -77,11 +78,21 @@ Result<Report> reportOfPart(const fs::path& path, const Progress& progress)
                   .problems = kind->check({.path = path, .progress = progress})};
 }
 
+/// Closed on its own, so that a fence which an author left open cannot swallow the next part, and with its own anchors.
+std::string textOfPart(std::string_view markdown, std::size_t number)
+{
+    static const RE2 kBeforeAnchor(R"re((\]\(#|<a id="))re");
+    std::string text = SafeMarkdown(markdown).toMarkdown();
+    RE2::GlobalReplace(&text, kBeforeAnchor, fmt::format(R"(\1part-{}-)", number));
+    return text;
+}
+
 void addPart(Report part, std::size_t number, Report& whole)
 {
-    // Each is closed on its own, so that a fence which an author left open cannot swallow the next.
-    whole.details += fmt::format("## Part {}\n\n{}\n{}\n", number, SafeMarkdown(part.summary).toMarkdown(),
-                                 SafeMarkdown(part.details).toMarkdown());
+    whole.summary += fmt::format("## Part {}\n\n{}\n", number, textOfPart(part.summary, number));
+    if (!part.details.empty()) {
+        whole.details += fmt::format("## Part {} in detail\n\n{}\n", number, textOfPart(part.details, number));
+    }
     for (Figure& figure : part.figures) {
         whole.figures.emplace_back(std::move(figure)).title.insert(0, fmt::format("Part {}: ", number));
     }
@@ -123,8 +134,8 @@ Result<Report> report(const DocumentRequest& request)
                          std::to_string(part.count(Severity::Error)), std::to_string(part.count(Severity::Warning))});
         addPart(part, parts.size() - 1, whole);
     }
-    whole.summary = fmt::format("# {}\n\nThis workspace has {}.\n\n{}\n\n{}", escaped(whole.title),
-                                countOf(workspace->captures.size(), "part"), tableText(parts),
+    whole.summary = fmt::format("# {}\n\nThis workspace has {}.\n\n{}\n\n{}{}", escaped(whole.title),
+                                countOf(workspace->captures.size(), "part"), tableText(parts), whole.summary,
                                 whole.figures.empty() ? "" : "## Figures\n");
     return whole;
 }

@@ -20,6 +20,8 @@ TEST_CASE("A workspace of all areas exports one report, which a change in any pa
     for (std::size_t part = 1; part <= parts.size(); ++part) {
         CHECK(contains(report, fmt::format("## Part {}\n\n# ", part)));
     }
+    CHECK(contains(report, "](#part-2-detailed-analysis-compute-p1)"));
+    CHECK(contains(report, R"(<a id="part-2-detailed-analysis-compute-p1">)"));
     CHECK(run(kCli, {"check", scratch / "all.md"}).status == 0);
     scratch.write("example/ppu/acu/attempt-1/binary.txt", "rebuilt");
     CHECK(run(kCli, {"check", scratch / "all.md"}).status == 1);
