@@ -15,7 +15,7 @@ namespace {
 
 constexpr auto kRecentKey = "recent";
 constexpr int kMostRecent = 7;
-constexpr int kColumnWidth = 720;
+constexpr int kColumnWidth = 840;
 
 } // namespace
 
@@ -55,7 +55,8 @@ StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open, con
     content->addSpacing(8);
     // Side by side, so that both fit a small screen.
     auto* lists = new QGridLayout;
-    lists->setHorizontalSpacing(16);
+    lists->setColumnStretch(0, 5);
+    lists->setColumnStretch(1, 3);
     lists->addWidget(makeLabel("Examples", "heading"), 0, 0);
     lists->addWidget(examples, 1, 0, Qt::AlignTop);
     lists->addWidget(m_recentHeading, 0, 1);

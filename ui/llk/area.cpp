@@ -160,7 +160,7 @@ Area area()
 {
     return {.name = "Audits",
             .icon = "diagram-3",
-            .sampleTitle = "An LLK race audit",
+            .sampleTitle = "An LLK race audit (synthetic)",
             .load = load,
             .claim = runFileAt,
             .sample = "llk/second/review.wormhole.json",
