@@ -17,6 +17,8 @@ constexpr double kSignWidth = 18;
 constexpr double kLeastScaleForText = 0.35;
 /// Past this many on screen, edges are drawn as plain hairlines, which costs a tenth as much.
 constexpr std::size_t kMostSmoothEdges = 600;
+/// More than this would be a solid band, so a frame draws no more.
+constexpr std::size_t kMostEdges = 1500;
 
 QString signOf(GraphState state)
 {
@@ -48,6 +50,31 @@ bool touches(const std::vector<GraphPoint>& points, const QRectF& visible)
 {
     const auto [top, bottom] = std::ranges::minmax(points, {}, &GraphPoint::y);
     return bottom.y >= visible.top() && top.y <= visible.bottom();
+}
+
+/// Those that cross the view; if they are too many, those that end in it; and if those are, an even sample.
+std::vector<std::size_t> edgesToDraw(const GraphLayout& layout, const QRectF& visible)
+{
+    std::vector<std::size_t> edges;
+    for (std::size_t edge = 0; edge < layout.edges.size(); ++edge) {
+        if (touches(layout.edges[edge], visible)) {
+            edges.push_back(edge);
+        }
+    }
+    if (edges.size() > kMostEdges) {
+        const auto isInView = [&](const GraphPoint& point) {
+            return point.y >= visible.top() && point.y <= visible.bottom();
+        };
+        std::erase_if(edges, [&](std::size_t edge) {
+            return !isInView(layout.edges[edge].front()) && !isInView(layout.edges[edge].back());
+        });
+    }
+    const std::size_t stride = (edges.size() / kMostEdges) + 1;
+    std::vector<std::size_t> sample;
+    for (std::size_t at = 0; at < edges.size(); at += stride) {
+        sample.push_back(edges[at]);
+    }
+    return sample;
 }
 
 void paintEdge(QPainter& painter, const Colours& colours, const GraphScene& scene, std::size_t index, bool isPlain)
@@ -126,12 +153,7 @@ QColor colourOf(const Colours& colours, GraphState state)
 
 void paintGraph(QPainter& painter, const Colours& colours, const GraphScene& scene, const QRectF& visible)
 {
-    std::vector<std::size_t> edges;
-    for (std::size_t edge = 0; edge < scene.graph.edges.size(); ++edge) {
-        if (touches(scene.layout.edges[edge], visible)) {
-            edges.push_back(edge);
-        }
-    }
+    std::vector<std::size_t> edges = edgesToDraw(scene.layout, visible);
     std::ranges::stable_partition(edges, [&](std::size_t index) {
         const GraphEdge& edge = scene.graph.edges[index];
         return !scene.current || !scene.isRelated[edge.from] || !scene.isRelated[edge.to];
