@@ -97,6 +97,7 @@ void store(Evidence& evidence, const fs::path& target, const Progress& progress)
     evidence.id = idOf(evidence);
     const std::vector<SideOutput> sides = evidence.sideOutputs();
     std::vector<fs::path> paths;
+    paths.reserve(sides.size() + 1);
     for (const SideOutput& side : sides) {
         paths.push_back(resolved(fs::path(target) += side.suffix));
     }

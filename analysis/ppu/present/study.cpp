@@ -94,6 +94,7 @@ std::vector<Artifact> artifactsOf(const Study& study)
         hashes.emplace(link.file, link.sha256);
     }
     std::vector<Artifact> artifacts;
+    artifacts.reserve(hashes.size());
     for (const auto& [file, hash] : hashes) {
         artifacts.push_back({study.nameOf(file), hash});
     }

@@ -118,6 +118,7 @@ Matches searchSites(const Timeline& timeline, const std::shared_ptr<const Tracks
 {
     const std::string needle = lowerCased(text);
     std::vector<std::uint8_t> siteMatches;
+    siteMatches.reserve(timeline.sites.size());
     for (const Site& site : timeline.sites) {
         siteMatches.push_back(
             containsIgnoringCase(

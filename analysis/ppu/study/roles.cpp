@@ -131,12 +131,12 @@ Inventory inventoryOf(const fs::path& folder)
 std::optional<fs::path> studyOf(const fs::path& path)
 {
     const fs::path own = resolved(path);
-    const fs::path folder = isFolder(own) ? own : own.parent_path();
+    fs::path folder = isFolder(own) ? own : own.parent_path();
     const bool isOurs = isFolder(own) || roleOf(own);
     if (!isOurs && !(isRegularFile(own) && folder.filename().string().starts_with("attempt-"))) {
         return std::nullopt;
     }
-    const fs::path parent = folder.parent_path();
+    fs::path parent = folder.parent_path();
     if (std::ranges::count(kRouteFolders, parent.filename()) > 0 && isStudy(folder)) {
         return parent.parent_path();
     }

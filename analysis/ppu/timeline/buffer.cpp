@@ -59,10 +59,9 @@ Header headerOf(std::string_view bytes, const std::filesystem::path& file)
     }
     const auto header = valueAt<Header>(bytes, 0);
     if (header.abi != kAbi) {
-        reject(
-            "TL-ABI", file,
-            fmt::format("\"abi_major\", \"abi_minor\", \"header_bytes\" and \"record_bytes\" are {}, and must be {}.",
-                        fmt::join(header.abi, ", "), fmt::join(kAbi, ", ")));
+        reject("TL-ABI", file,
+               fmt::format(R"("abi_major", "abi_minor", "header_bytes" and "record_bytes" are {}, and must be {}.)",
+                           fmt::join(header.abi, ", "), fmt::join(kAbi, ", ")));
     }
     if (header.capacity == 0 || header.capacity != std::uint64_t{header.ownerCount} * header.recordsPerOwner) {
         reject("TL-CAPACITY", file,

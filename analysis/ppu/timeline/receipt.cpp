@@ -70,7 +70,8 @@ Json canonicalHead(const Receipt& receipt)
     for (Json& site : sites) {
         site.emplace("role", "observation");
     }
-    std::sort(sites.begin(), sites.end(), [](const Json& a, const Json& b) { return a["site_id"] < b["site_id"]; });
+    std::ranges::sort(sites.get_ref<Json::array_t&>(),
+                      [](const Json& a, const Json& b) { return a["site_id"] < b["site_id"]; });
     return {{"schema", kCanonicalSchema},
             {"kernel_sha256", receipt.kernelSha256},
             {"clock_scope", "owner_local"},

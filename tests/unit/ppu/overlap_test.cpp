@@ -79,6 +79,7 @@ TEST_CASE("The union of components is the time that any of them covers", "[ppu]"
         }
         const auto path = closeOver({{SiteId{0}, "parent"}, {{SiteId{1}, "part"}}}, {}, {capture});
         std::vector<std::pair<std::size_t, Nanoseconds>> found;
+        found.reserve(path->instances.size());
         for (const Instance& instance : path->instances) {
             found.emplace_back(instance.unionNs, instance.sumNs);
         }

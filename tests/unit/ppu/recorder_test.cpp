@@ -88,6 +88,7 @@ TEST_CASE("What the recorder writes decodes to what was recorded", "[ppu]")
         buffer.decodeInto(timeline);
 
         std::vector<Fact> found;
+        found.reserve(timeline.events.size());
         for (const Event& event : timeline.events) {
             found.emplace_back(event.owner, event.time.startNs, event.time.endNs, event.site, event.kind,
                                event.begin.payload, event.begin.flags);
