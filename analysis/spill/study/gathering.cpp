@@ -36,23 +36,24 @@ public:
             m_result.ncuError = m_role == Role::Ncu ? capture.error() : m_result.ncuError;
             return;
         }
-        for (const Diagnostic& remark : capture->remarks) {
+        const ToolFile& file = *capture;
+        for (const Diagnostic& remark : file.remarks) {
             m_result.remarks.emplace_back(remark).severity = std::min(remark.severity, Severity::Warning);
         }
-        if (capture->ncu) {
-            takeProfile(*capture->ncu);
-        } else if (capture->log) {
-            m_evidence.logged = recordAmong(capture->log->entries);
-            m_evidence.logHasSpills = capture->log->hasSpills;
-            m_result.hasFailedToCompile = capture->log->hasFailed;
-        } else if (capture->cache) {
-            const auto found = capture->cache->find(m_variant.kernel);
-            m_result.cache = found != capture->cache->end() ? found->second : ModelsSeen();
+        if (file.ncu) {
+            takeProfile(*file.ncu);
+        } else if (file.log) {
+            m_evidence.logged = recordAmong(file.log->entries);
+            m_evidence.logHasSpills = file.log->hasSpills;
+            m_result.hasFailedToCompile = file.log->hasFailed;
+        } else if (file.cache) {
+            const auto found = file.cache->find(m_variant.kernel);
+            m_result.cache = found != file.cache->end() ? found->second : ModelsSeen();
             m_evidence.origins.push_back({m_role, m_file, 1});
         } else if (m_role == Role::Resources) {
-            m_evidence.dumped = recordAmong(capture->dump);
+            m_evidence.dumped = recordAmong(file.dump);
         } else {
-            m_evidence.sass = recordAmong(capture->sass);
+            m_evidence.sass = recordAmong(file.sass);
         }
     }
 
