@@ -199,7 +199,7 @@ void addDefines(ExtractSession& session, const ExtractRequest& request, const st
 std::uint64_t countFacts(std::string_view list)
 {
     std::uint64_t count = 0;
-    for (std::size_t at = 0; (at = list.find("{\"family\":\"", at)) != std::string_view::npos; ++at) {
+    for (std::size_t at = 0; (at = list.find(R"({"family":")", at)) != std::string_view::npos; ++at) {
         ++count;
     }
     return count;
