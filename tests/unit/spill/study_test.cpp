@@ -33,7 +33,7 @@ std::string with(std::string text, std::string_view old, std::string_view replac
 TEST_CASE("The k-th ratio is that of sorting them all, with ties and outliers", "[spill]")
 {
     forSeeds(400, [](Random& random) {
-        const std::int64_t spread = random.among<std::int64_t>({0, 3, 100'000});
+        const auto spread = random.among<std::int64_t>({0, 3, 100'000});
         std::array<std::vector<double>, 2> sides;
         for (std::vector<double>& side : sides) {
             std::generate_n(std::back_inserter(side), 1 + random.below(40), [&] {
