@@ -25,7 +25,8 @@ void addName(Tracer::Names& names, const Primitive* primitive)
 Tracer::Names Tracer::trace(const Reference& start)
 {
     Names names = follow(start, 0);
-    if (names.size() > 1) {
+    // A function that seems only to cast, such as float_power, calls its Primitive in a way that text does not show.
+    if (names.size() > 1 || start.name != "cast") {
         names.erase("Cast");
     }
     return names;

@@ -17,7 +17,7 @@ public:
     {
     }
 
-    /// The names of the Primitives. Cast is among them only if it is alone.
+    /// The names of the Primitives. Cast is among them only if it is alone, and is what was asked for.
     [[nodiscard]] Names trace(const Reference& start);
     /// Empty if the checkout has no such file.
     [[nodiscard]] const PythonModule& moduleNamed(const std::string& name);

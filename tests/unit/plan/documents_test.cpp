@@ -121,11 +121,13 @@ TEST_CASE("A name is traced through imports, calls and cycles, but not through s
     scratch.write("mindspore/python/mindspore/mint/__init__.py",
                   "from ..ops.more import *\r\nfrom ..ops.more import one as \\\r\n    two\r\n"
                   "def both(x):\r\n    '''\r\ndef both(): pass'''\r\n    return two(x) + loop(x)\r\n"
+                  "def hidden(x):\r\n    op = two\r\n    return op(Cast()(x))\r\n"
                   "def quiet(x):\r\n    return \"two(x) \\\" # \" + x.two(1)\r\n");
     scratch.write("mindspore/python/mindspore/ops/more.py",
                   "one = P.Alpha()\ndef loop(x):\n    return loop(Cast()(x)) or Beta()\n");
     CHECK(signatureIn(scratch / "", "mint.two").overloadNames() == Texts{"Alpha"});
     CHECK(signatureIn(scratch / "mindspore/ops", "mint.both").overloadNames() == Texts{"Alpha", "Beta"});
+    CHECK(signatureIn(scratch / "", "mint.hidden").open.at(0).code == OpenCode::NotFound);
     CHECK(signatureIn(scratch / "", "mint.quiet").open.at(0).code == OpenCode::NotFound);
 }
 
