@@ -103,7 +103,9 @@ private:
             const bool isMissing = message.find("file not found") != std::string::npos;
             if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
                 (isMissing || position.file == nullptr || isWanted(position.file))) {
-                first = count++ == 0 ? "line " + std::to_string(position.line) + ": " + message : first;
+                if (count++ == 0) {
+                    first.append("line ").append(std::to_string(position.line)).append(": ").append(message);
+                }
                 lacksFile = lacksFile || isMissing;
             }
         }
