@@ -46,7 +46,7 @@ void recordOwner(Random& random, std::string& bytes, std::uint32_t owner, std::v
             kind == SiteKind::Instant ? trace.mark(site, payload, flags) : trace.count(site, payload, flags);
             facts.push_back(fact);
         } else if (!open[site].empty() && random.oneIn(2)) {
-            close(site);
+            close(static_cast<recorder::u16>(site));
         } else if (random.oneIn(3)) {
             const recorder::u64 begin = trace.timestamp();
             thread.now += 5;
@@ -57,9 +57,9 @@ void recordOwner(Random& random, std::string& bytes, std::uint32_t owner, std::v
             open[site].push_back(fact);
         }
     }
-    for (recorder::u16 site = 0; site < open.size(); ++site) {
+    for (std::size_t site = 0; site < open.size(); ++site) {
         while (!open[site].empty()) {
-            close(site);
+            close(static_cast<recorder::u16>(site));
         }
     }
 }
