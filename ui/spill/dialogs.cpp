@@ -116,7 +116,7 @@ void askForNewStudy(QWidget* parent, const Services& services, const OpenPath& o
     const auto prepare = [=]() -> Recipe<fs::path> {
         return [index = static_cast<std::size_t>(chosen->currentIndex()), place = toPath(folder->text()),
                 sm = typedIn(arch)](const Progress&) {
-            const fs::path capsule = place / "capsule.yaml";
+            fs::path capsule = place / "capsule.yaml";
             return index < templates().size() ? writeTemplate(templates()[index].name, place, sm)
                                               : writeNewCapsule(capsule, {}).map([&] { return capsule; });
         };
