@@ -47,9 +47,10 @@ std::string describeLateness(const Cluster& cluster, const Lateness& lateness)
         return fmt::format("{} against their {}", durationOf(timeOf(rank)),
                            durationOf(medianOf(cluster, timeOf, &rank)));
     };
-    return fmt::format(" For {} of the time that it was late, it {}. In all, its GPU computed for {}, and was idle for {}.",
-                       formatPercent(percentOf(most.timeNs, lateness.totalNs)), describe(most),
-                       compare(&Breakdown::computationNs), compare(&Breakdown::idleNs));
+    return fmt::format(
+        " For {} of the time that it was late, it {}. In all, its GPU computed for {}, and was idle for {}.",
+        formatPercent(percentOf(most.timeNs, lateness.totalNs)), describe(most), compare(&Breakdown::computationNs),
+        compare(&Breakdown::idleNs));
 }
 
 } // namespace
@@ -65,16 +66,19 @@ Verdict verdictOf(const Study& study)
     const Rank& rank = cluster.ranks[*cluster.straggler];
     const Waits& waits = cluster.waitsOf(rank);
     const double othersNs = medianWaitOf(cluster, &rank);
-    const std::string name = fmt::format("Rank {}{}", rank.number, cluster.missingCount > 0 ? ", of those present," : "");
-    const std::string cost = study.lateness ? ": it kept the others waiting for " + formatDuration(study.lateness->totalNs) : "";
+    const std::string name =
+        fmt::format("Rank {}{}", rank.number, cluster.missingCount > 0 ? ", of those present," : "");
+    const std::string cost =
+        study.lateness ? ": it kept the others waiting for " + formatDuration(study.lateness->totalNs) : "";
     return {waits.totalNs * rank.waitScale < kNotableShareOfWait * othersNs
                 ? fmt::format("{} is the straggler{}.", name, cost)
                 : fmt::format("No rank stands out. {} waited least.", name),
             fmt::format("{} came last to {} of its {}, and waited {} where the others waited a median of {}.{}",
                         cluster.alignment.clocksDisagree ? "By corrected clocks, it" : "It",
                         formatCount(static_cast<std::uint64_t>(waits.lastCount)),
-                        countOf(static_cast<std::uint64_t>(rank.synchronisedCount), "collective"), durationOf(waits.totalNs),
-                        durationOf(othersNs), study.lateness ? describeLateness(cluster, *study.lateness) : "")};
+                        countOf(static_cast<std::uint64_t>(rank.synchronisedCount), "collective"),
+                        durationOf(waits.totalNs), durationOf(othersNs),
+                        study.lateness ? describeLateness(cluster, *study.lateness) : "")};
 }
 
 KeyFigures keyFiguresOf(const Cluster& cluster)

@@ -24,7 +24,8 @@ std::vector<Landmark> findLandmarks(const Trace& trace)
         return std::exchange(reached, std::max(reached, endNs)) < endNs;
     };
     // In the other formats, libraries annotate their every call.
-    const Nanoseconds shortestNs = trace.format == Format::Chrome ? 0 : std::min(100 * kMicrosecond, trace.extent.length() / 1000);
+    const Nanoseconds shortestNs =
+        trace.format == Format::Chrome ? 0 : std::min(100 * kMicrosecond, trace.extent.length() / 1000);
     std::vector<Landmark> landmarks;
     for (const EventId event : trace.eventsOfKind(EventKind::Annotation)) {
         const std::string_view name = trace.events.nameOf(event);
