@@ -359,14 +359,23 @@ Table acrossTable(std::span<const RunState* const> runs, std::string_view functi
 Table functionTable(std::span<const RunState* const> runs)
 {
     std::map<std::string, std::vector<std::uint64_t>> counts;
+    std::set<std::string> ofKernels;
     for (std::size_t column = 0; column < runs.size(); ++column) {
         for (const Finding& finding : runs[column]->audit.findings) {
             ++counts.try_emplace(finding.function, runs.size()).first->second[column];
+            if (isKernelPath(finding.anchor.file)) {
+                ofKernels.insert(finding.function);
+            }
         }
     }
     std::vector<Row> rows;
     for (const auto& [function, each] : counts) {
-        std::ranges::transform(each, std::back_inserter(rows.emplace_back(Row{function})), number);
+        Row& row = rows.emplace_back(Row{function});
+        for (std::size_t column = 0; column < runs.size(); ++column) {
+            const bool isUnseen = each[column] == 0 && ofKernels.contains(function) &&
+                                  isIn("NO_KERNEL_FACTS", runs[column]->audit.bounds);
+            row.push_back(isUnseen ? Cell() : Cell(number(each[column])));
+        }
     }
     return tableFrom(withArchitectures({title("Function")}, runs, count("")), std::move(rows));
 }

@@ -1,4 +1,5 @@
 #include "analysis/core/text.h"
+#include "analysis/llk/open.h"
 #include "analysis/llk/publish/difference.h"
 #include "analysis/llk/publish/report.h"
 #include "analysis/llk/publish/tables.h"
@@ -322,6 +323,19 @@ TEST_CASE("A review of format 1 opens, and keeps keys that Assay does not know",
         const Result<Review> read = parseReview(damaged, {});
         REQUIRE((read ? valueOf(parseReview(reviewText(*read), {})) == *read : read.error().rule == "M00"));
     });
+}
+
+TEST_CASE("A kernel's function has no count in a run that analysed no kernel", "[llk]")
+{
+    const Sample sample;
+    const RunState withKernels(sample.open());
+    const RunState without(valueOf(openAny(sample / "second/audit.quasar.json").and_then(withAudit)));
+    const Table table = functionTable(std::array<const RunState*, 2>{&withKernels, &without});
+    for (std::size_t row = 0; row < table.rowCount; ++row) {
+        CHECK(isBlank(table.columns.at(2).cell(row)) ==
+              (exactText(table.columns.at(0).cell(row), Unit::Text) == "kernel_main"));
+    }
+    CHECK(table.rowCount > 1);
 }
 
 } // namespace assay::llk
