@@ -1,32 +1,12 @@
 #include "tests/support/traces.h"
 
+#include "analysis/core/io/memory_source.h"
+
 #include <fmt/format.h>
 
 #include <set>
 
 namespace assay::test {
-
-namespace {
-
-class MemorySource : public ByteSource {
-public:
-    explicit MemorySource(std::string_view text)
-        : m_text(text)
-    {
-    }
-
-    Result<std::size_t> read(std::span<char> out) override
-    {
-        const std::size_t count = m_text.copy(out.data(), out.size());
-        m_text.remove_prefix(count);
-        return count;
-    }
-
-private:
-    std::string_view m_text;
-};
-
-} // namespace
 
 TraceText& TraceText::raw(std::string json)
 {

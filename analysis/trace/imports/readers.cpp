@@ -2,6 +2,7 @@
 
 #include "analysis/core/io/decompress.h"
 #include "analysis/core/io/files.h"
+#include "analysis/core/io/memory_source.h"
 #include "analysis/trace/imports/database.h"
 #include "analysis/trace/imports/database_files.h"
 
@@ -11,29 +12,11 @@ namespace {
 
 constexpr std::size_t kHeadBytes = std::size_t{16} << 10;
 
-class TextSource : public ByteSource {
-public:
-    explicit TextSource(std::string_view text)
-        : m_rest(text)
-    {
-    }
-
-    Result<std::size_t> read(std::span<char> out) override
-    {
-        const std::size_t count = m_rest.copy(out.data(), out.size());
-        m_rest.remove_prefix(count);
-        return count;
-    }
-
-private:
-    std::string_view m_rest;
-};
-
 /// A spreadsheet may have saved the CSV as UTF-16. Nothing if the file is something else.
 std::optional<Result<Trace>> readWideCsv(const std::filesystem::path& file, const Progress& progress)
 {
     const std::string text = readTextFile(file).value_or("");
-    TextSource source(text);
+    MemorySource source(text);
     ByteWindow input(source, file, [] { return Result<>(); });
     return input.widen() && isRocprofCsv(input.bytes()) ? std::optional(readRocprofCsv(input, progress)) : std::nullopt;
 }
