@@ -77,9 +77,9 @@ void readTimerSanity(Examiner& examiner, const Field& sanity, Receipt& receipt)
     } else {
         receipt.problems.push_back(
             sanity.under("TL-SANITY-UNREAD")
-                .problem(
-                    R"(The timer experiment is bound but not judged: that takes "max_relative_error", and "samples" of "timer_delta_ns" and "reference_ns".)",
-                    Severity::Note));
+                .problem(R"(The timer experiment is bound but not judged: that takes "max_relative_error", )"
+                         R"(and "samples" of "timer_delta_ns" and "reference_ns".)",
+                         Severity::Note));
     }
 }
 

@@ -182,11 +182,10 @@ TEST_CASE("Files and digests are Python's, to the byte", "[ppu]")
                      {"reals", reals},
                      {"empty", {Json::array(), Json::object()}},
                      {"large", ~0ULL}};
-    CHECK(
-        canonicalText(value) + '\n' ==
-        python(
-            R"(sys.stdout.reconfigure(encoding="utf-8"); print(json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)))",
-            fileText(value)));
+    CHECK(canonicalText(value) + '\n' ==
+          python(R"(sys.stdout.reconfigure(encoding="utf-8"); )"
+                 R"(print(json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)))",
+                 fileText(value)));
     for (const std::string& text :
          {fileText(value),
           contentOf(sourceFile("resources/example/ppu/timeline/attempt-1/fine.timeline.canonical.json")),

@@ -250,10 +250,12 @@ END)");
 TEST_CASE("TritonBench's CSV and JSON give the same results", "[spill]")
 {
     Scratch scratch;
-    const std::string text = GENERATE(
-        "x_val;naive-latency;triton_softmax-latency\r\n[4096, 256];0.5;CUDA OOM\r\naverage;;\r\n",
-        R"({"tritonbench_softmax_fwd[x_[4096, 256]-naive]_latency": "0.5", "tritonbench_softmax_fwd[x_[4096, 256]-triton_softmax]_latency": "CUDA OOM",
-            "tritonbench_softmax_fwd[x_average-naive]_latency": 0.5, "tritonbench_softmax_fwd[naive]-latency-avg": 0.5})");
+    const std::string text =
+        GENERATE("x_val;naive-latency;triton_softmax-latency\r\n[4096, 256];0.5;CUDA OOM\r\naverage;;\r\n",
+                 R"({"tritonbench_softmax_fwd[x_[4096, 256]-naive]_latency": "0.5",
+            "tritonbench_softmax_fwd[x_[4096, 256]-triton_softmax]_latency": "CUDA OOM",
+            "tritonbench_softmax_fwd[x_average-naive]_latency": 0.5,
+            "tritonbench_softmax_fwd[naive]-latency-avg": 0.5})");
     CHECK(toCsv(tableOf(read(scratch, {text}).value()->bench)) ==
           "input,provider,metric,value,note\n\"[4096, 256]\",naive,latency,0.5,\n\"[4096, "
           "256]\",triton_softmax,latency,,CUDA OOM\n");
