@@ -9,5 +9,5 @@ target_precompile_headers(assay_plan PRIVATE
 assay_embed_texts(plan_resources plan/*.tsv)
 
 # The simulator's loops over elements are the only code here that gains from full optimisation.
-set_source_files_properties(simulate/arithmetic.cpp simulate/draws.cpp simulate/tensor.cpp
+set_source_files_properties(simulate/arithmetic.cpp simulate/draws.cpp simulate/simulate.cpp simulate/tensor.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)

@@ -62,11 +62,12 @@ private:
 Result<> simulateAll(const Call& call, std::span<Case> cases, const Progress& progress)
 {
     constexpr std::size_t kBatch = 64;
+    Simulator simulator(call);
     for (std::size_t first = 0; first < cases.size(); first += kBatch) {
         progress.report("Simulating", static_cast<double>(first) / static_cast<double>(cases.size()));
         std::vector<Result<Proof>> verdicts(std::min(kBatch, cases.size() - first));
         tbb::parallel_for(std::size_t{0}, verdicts.size(), [&](std::size_t at) {
-            verdicts[at] = progress.isCancelled() ? cancelled() : simulate(call, cases[first + at].claim, progress);
+            verdicts[at] = progress.isCancelled() ? cancelled() : simulator.judge(cases[first + at].claim, progress);
         });
         for (std::size_t at = 0; at < verdicts.size(); ++at) {
             if (!verdicts[at]) {
@@ -149,7 +150,7 @@ std::string summaryOf(const Enumeration& enumeration)
 
 std::string verdictText(const Case& tried)
 {
-    const std::string_view more = tried.verdict.isProved() ? nameOf(tried.claim.expand) : tried.verdict.reason();
+    const std::string_view more = tried.verdict.isProved() ? wordOf(tried.claim.expand) : tried.verdict.reason();
     return more.empty() ? std::string(tried.verdict.name()) : fmt::format("{} ({})", tried.verdict.name(), more);
 }
 

@@ -6,9 +6,12 @@
 #include "analysis/plan/simulate/draws.h"
 #include "analysis/plan/simulate/local_call.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 #include <ranges>
 
 namespace assay::plan {
@@ -48,28 +51,48 @@ Proof tooLarge(std::string_view cause)
     return {Finding::TooLarge, fmt::format("Not simulated: {}. Try smaller shapes or a smaller mesh.", cause)};
 }
 
-/// One draw of the inputs, and what follows from it.
+/// One draw of the inputs, and what one device makes of it.
+struct Sample {
+    std::vector<Tensors> pieces; ///< of each Partial input, one for each place on those axes
+    Tensors wholes;
+    Tensors reference;
+};
+
+/// It depends on the claim only if an input is Partial.
+std::shared_ptr<const Sample> drawSample(const Call& call, const Claim& claim, std::uint64_t seed)
+{
+    Draws draws(seed);
+    Sample sample{std::vector<Tensors>(call.shapes.size())};
+    for (std::size_t input = 0; input < call.shapes.size(); ++input) {
+        const Layout& layout = claim.inputs[input];
+        if (layout.partial.empty()) {
+            sample.wholes.push_back(draws.input(call, input));
+            continue;
+        }
+        const bool isLogical = std::ranges::count(layout.partial | std::views::values, Reduction::All) > 0;
+        for (std::int64_t piece = 0; piece < claim.mesh.blockCount(partialAxes(layout)); ++piece) {
+            sample.pieces[input].push_back(isLogical ? draws.booleans(call.shapes[input], 0.8)
+                                                     : draws.input(call, input));
+        }
+        sample.wholes.push_back(reducePieces(sample.pieces[input], layout, claim.mesh));
+    }
+    runPrelude(*call.op, sample.wholes);
+    sample.reference = runWhole(call, sample.wholes);
+    return std::make_shared<const Sample>(std::move(sample));
+}
+
+/// What the ranks make of a sample.
 class Trial {
 public:
-    Trial(const Call& call, const Claim& claim, const std::vector<Shape>& outputShapes, std::uint64_t seed)
+    Trial(const Call& call, const Claim& claim, const std::vector<Shape>& outputShapes, const Sample& sample)
         : m_call(call)
         , m_claim(claim)
         , m_mesh(claim.mesh)
         , m_outputShapes(outputShapes)
-        , m_pieces(call.shapes.size())
+        , m_pieces(sample.pieces)
+        , m_wholes(sample.wholes)
+        , m_reference(sample.reference)
     {
-        Draws draws(seed);
-        for (std::size_t input = 0; input < call.shapes.size(); ++input) {
-            const Layout& layout = claim.inputs[input];
-            const bool isLogical = std::ranges::count(layout.partial | std::views::values, Reduction::All) > 0;
-            for (std::int64_t piece = 0; piece < m_mesh.blockCount(partialAxes(layout)); ++piece) {
-                m_pieces[input].push_back(isLogical ? draws.booleans(call.shapes[input], 0.8)
-                                                    : draws.input(call, input));
-            }
-            m_wholes.push_back(reducePieces(m_pieces[input], layout, m_mesh));
-        }
-        runPrelude(*call.op, m_wholes);
-        m_reference = runWhole(call, m_wholes);
     }
 
     /// Fails only if it is cancelled.
@@ -84,7 +107,7 @@ public:
                 return cancelled();
             }
             try {
-                m_results.push_back(runOnRank(m_call, m_claim, m_outputShapes[0], rank, blocksOf(rank)));
+                m_results.push_back(resultsOf(rank));
             } catch (const IllegalCall& illegal) {
                 return Proof{Finding::LocalError,
                              fmt::format("Rank {} cannot make its call: {}.", rank, illegal.what()), rank};
@@ -98,6 +121,19 @@ public:
     }
 
 private:
+    /// Ranks that hold the same blocks make the same call, so it is made once.
+    [[nodiscard]] Tensors resultsOf(Rank rank)
+    {
+        Index held;
+        for (std::size_t input = 0; input < m_wholes.size(); ++input) {
+            const Layout& layout = m_claim.inputs[input];
+            std::ranges::copy(blockOf(rank, layout, m_call.shapes[input], m_mesh).begin, std::back_inserter(held));
+            held.push_back(m_mesh.blockOf(rank, partialAxes(layout)));
+        }
+        const auto [first, isNew] = m_firstToHold.try_emplace(std::move(held), m_results.size());
+        return isNew ? runOnRank(m_call, m_claim, m_outputShapes[0], rank, blocksOf(rank)) : m_results[first->second];
+    }
+
     [[nodiscard]] Tensors blocksOf(Rank rank) const
     {
         Tensors blocks;
@@ -187,17 +223,19 @@ private:
         // A body may leave its domain in places. If it does so everywhere, nothing was shown.
         const bool hasNumbers =
             std::ranges::any_of(m_reference[output].values, [](double v) { return !std::isnan(v); });
-        std::optional<Witness> witness;
-        forEachIndex(block.shape, [&](const Index& index, std::int64_t offset) {
-            const double a = got.at(offset);
-            const double b = want.at(offset);
-            const bool agree = std::isfinite(b) ? std::abs(a - b) <= kTolerance * (1 + std::abs(b))
-                                                : a == b || (hasNumbers && std::isnan(a) && std::isnan(b));
-            if (!agree && !witness) {
-                witness = {index, a, b};
-                std::ranges::transform(index, block.begin, witness->element.begin(), std::plus());
-            }
-        });
+        const auto agree = [hasNumbers](double a, double b) {
+            return std::isfinite(b) ? std::abs(a - b) <= kTolerance * (1 + std::abs(b))
+                                    : a == b || (hasNumbers && std::isnan(a) && std::isnan(b));
+        };
+        const auto [wrong, right] = std::ranges::mismatch(got.values, want.values, agree);
+        if (wrong == got.values.end()) {
+            return std::nullopt;
+        }
+        Witness witness{block.begin, *wrong, *right};
+        const Strides strides = stridesOf(block.shape);
+        for (std::size_t dimension = 0; dimension < strides.size(); ++dimension) {
+            witness.element[dimension] += (wrong - got.values.begin()) / strides[dimension] % block.shape[dimension];
+        }
         return witness;
     }
 
@@ -205,10 +243,11 @@ private:
     const Claim& m_claim;
     const Mesh& m_mesh;
     const std::vector<Shape>& m_outputShapes;
-    std::vector<Tensors> m_pieces; ///< of each input, one for each place on its Partial axes
-    Tensors m_wholes;
-    Tensors m_reference;
+    const std::vector<Tensors>& m_pieces;
+    const Tensors& m_wholes;
+    const Tensors& m_reference;
     std::vector<Tensors> m_results; ///< of each rank
+    std::map<Index, std::size_t> m_firstToHold;
 };
 
 Result<> checkInputs(const Call& call, const Claim& claim)
@@ -234,21 +273,6 @@ Claim normalised(Claim claim)
     return claim;
 }
 
-Result<Proof> runTrials(const Call& call, const Claim& claim, const std::vector<Shape>& outputShapes,
-                        const Progress& progress)
-{
-    Proof worst;
-    for (const std::uint64_t seed : kSeeds) {
-        Result<Proof> verdict = Trial(call, claim, outputShapes, seed).judge(progress);
-        // A wrong value does not end it: another draw may bring an index that a rank cannot look up.
-        if (!verdict || verdict->finding < Finding::WrongValue) {
-            return verdict;
-        }
-        worst = worst.isProved() ? std::move(*verdict) : worst;
-    }
-    return worst;
-}
-
 } // namespace
 
 std::string_view Proof::name() const
@@ -266,25 +290,68 @@ std::string_view Proof::reason() const
     return kReasons[static_cast<std::size_t>(finding)];
 }
 
-Result<Proof> simulate(const Call& call, const Claim& claim, const Progress& progress)
+struct Simulator::Shared {
+    std::mutex mutex;
+    std::shared_ptr<const Sample> sample;
+};
+
+Simulator::Simulator(const Call& call)
+    : m_call(call)
+    , m_shared(kSeeds.size())
 {
-    const Result<std::vector<Shape>> shapes = checkInputs(call, claim).and_then([&] { return resultShapes(call); });
+}
+
+Simulator::~Simulator() = default;
+
+Result<Proof> Simulator::runTrials(const Claim& claim, const std::vector<Shape>& outputShapes, const Progress& progress)
+{
+    const auto sampleAt = [&](std::size_t at) {
+        if (!std::ranges::all_of(claim.inputs, [](const Layout& layout) { return layout.partial.empty(); })) {
+            return drawSample(m_call, claim, kSeeds[at]);
+        }
+        auto& [mutex, sample] = m_shared[at];
+        const std::scoped_lock lock(mutex);
+        return sample = sample ? sample : drawSample(m_call, claim, kSeeds[at]);
+    };
+    std::array<Result<Proof>, kSeeds.size()> verdicts;
+    tbb::parallel_for(std::size_t{0}, kSeeds.size(), [&](std::size_t at) {
+        verdicts[at] = Trial(m_call, claim, outputShapes, *sampleAt(at)).judge(progress);
+    });
+    Proof worst;
+    for (Result<Proof>& verdict : verdicts) {
+        // A wrong value does not end it: another draw may bring an index that a rank cannot look up.
+        if (!verdict || verdict->finding < Finding::WrongValue) {
+            return std::move(verdict);
+        }
+        worst = worst.isProved() ? std::move(*verdict) : worst;
+    }
+    return worst;
+}
+
+Result<Proof> Simulator::judge(const Claim& claim, const Progress& progress)
+{
+    const Result<std::vector<Shape>> shapes = checkInputs(m_call, claim).and_then([&] { return resultShapes(m_call); });
     if (!shapes) {
         return Failure(shapes.error());
     }
-    if (call.op->family == Family::Described && !call.op->body) {
+    if (m_call.op->family == Family::Described && !m_call.op->body) {
         return Proof{Finding::NoBody, "Not simulated: the description has no body."};
     }
     if (claim.mesh.rankCount() > kMostSimulatedRanks) {
         return tooLarge(fmt::format("the mesh has more than {} ranks", kMostSimulatedRanks));
     }
     try {
-        return runTrials(call, normalised(claim), *shapes, progress);
+        return runTrials(normalised(claim), *shapes, progress);
     } catch (const TooLarge&) {
         return tooLarge("a tensor has more than 2^20 elements");
     } catch (const IllegalCall& illegal) {
-        return failure("L03", {}, messageFor(*call.op, illegal.what()));
+        return failure("L03", {}, messageFor(*m_call.op, illegal.what()));
     }
+}
+
+Result<Proof> simulate(const Call& call, const Claim& claim, const Progress& progress)
+{
+    return Simulator(call).judge(claim, progress);
 }
 
 } // namespace assay::plan

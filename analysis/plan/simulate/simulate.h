@@ -45,6 +45,27 @@ struct Proof {
 
 inline constexpr std::string_view kMeaningOfProved = "Proved means these shapes and three random draws, forward only.";
 
+/// Judges claims about one call, from any number of threads. They share the draws and the results on one device.
+class Simulator {
+public:
+    /// The call must outlive it.
+    explicit Simulator(const Call& call);
+    Simulator(const Simulator&) = delete;
+    Simulator& operator=(const Simulator&) = delete;
+    ~Simulator();
+
+    [[nodiscard]] Result<Proof> judge(const Claim& claim, const Progress& progress = {});
+
+private:
+    struct Shared;
+
+    [[nodiscard]] Result<Proof> runTrials(const Claim& claim, const std::vector<Shape>& outputShapes,
+                                          const Progress& progress);
+
+    const Call& m_call;
+    std::vector<Shared> m_shared; ///< for each seed
+};
+
 /// The same claim always gets the same verdict. It is an error if the inputs' layouts do not suit their tensors, or if
 /// the call is illegal on one device.
 [[nodiscard]] Result<Proof> simulate(const Call& call, const Claim& claim, const Progress& progress = {});

@@ -81,7 +81,17 @@ std::int64_t offsetOf(const Index& index, const Strides& strides)
 
 Tensor strided(const Tensor& source, const Shape& shape, const Strides& strides, std::int64_t start)
 {
-    return generated(shape, [&](const Index& index) { return source.at(start + offsetOf(index, strides)); });
+    Tensor tensor = filled(shape);
+    // A row at a time, since an index costs more than an element.
+    const std::int64_t width = shape.empty() ? 1 : shape.back();
+    const std::int64_t step = shape.empty() ? 0 : strides[shape.size() - 1];
+    forEachIndex(Shape(shape.begin(), shape.end() - (shape.empty() ? 0 : 1)), [&](const Index& row, std::int64_t at) {
+        const std::int64_t first = start + offsetOf(row, strides);
+        for (std::int64_t column = 0; column < width; ++column) {
+            tensor.at((at * width) + column) = source.at(first + (column * step));
+        }
+    });
+    return tensor;
 }
 
 Tensor broadcastTo(const Tensor& source, const Shape& shape)
