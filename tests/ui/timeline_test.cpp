@@ -223,6 +223,33 @@ TEST_CASE("Marks, pins and zoom survive reopening, and the capture is not writte
     CHECK(contentOf(session.file) == twoStepTrace());
 }
 
+TEST_CASE("Pinned tracks that pass half of the view scroll on their own", "[ui]")
+{
+    constexpr int kStreams = 40;
+    Session session;
+    TraceText trace;
+    for (int stream = 0; stream < kStreams; ++stream) {
+        trace.kernel("k", stream, 100, stream, stream);
+    }
+    session.open(session.write("streams.json", trace.json()));
+    session.press(Qt::Key_2, Qt::ControlModifier);
+    for (std::size_t kernel = 0; kernel < kStreams; ++kernel) {
+        session.document().timeline().togglePinned(
+            session.document().timeline().tracks().slices->track[idAt<SliceId>(kernel)]);
+    }
+    const auto isInSight = [&](SliceId kernel) {
+        const TimelineGeometry geometry = session.timeline().timelineGeometry();
+        return geometry.sliceAt(geometry.rectOf(kernel).value().center()) == kernel;
+    };
+    const auto last = idAt<SliceId>(kStreams - 1);
+    REQUIRE(!isInSight(last));
+    session.document().selection().reveal(last);
+    CHECK(isInSight(last));
+    QWheelEvent up({300, 60}, {}, {}, {0, 120 * kStreams}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&session.canvas(), &up);
+    CHECK(isInSight(idAt<SliceId>(0)));
+}
+
 TEST_CASE("Dragging in the overview strip zooms to that stretch, and dragging its frame pans", "[ui]")
 {
     Session session;

@@ -106,13 +106,22 @@ void TimelineView::showTrack(TrackId track, std::size_t lane)
     if (!m_rows.of(track)) {
         state.setTrackFilter({});
     }
-    if (const std::optional<TrackRow> row = m_rows.of(track); row && !row->isPinned) {
-        const int top = row->laneTop(lane);
-        if (top < m_rows.scrollTop() || top + kLaneHeight > viewport()->height()) {
-            const int middle = (m_rows.scrollTop() + viewport()->height()) / 2;
-            verticalScrollBar()->setValue(verticalScrollBar()->value() + top - middle);
-        }
+    const std::optional<TrackRow> row = m_rows.of(track);
+    if (!row) {
+        return;
     }
+    const int first = row->isPinned ? kRulerHeight : m_rows.scrollTop();
+    const int last = row->isPinned ? m_rows.scrollTop() : viewport()->height();
+    if (const int top = row->laneTop(lane); top < first || top + kLaneHeight > last) {
+        const int shift = top - ((first + last) / 2);
+        row->isPinned ? scrollPinnedBy(shift) : verticalScrollBar()->setValue(verticalScrollBar()->value() + shift);
+    }
+}
+
+void TimelineView::scrollPinnedBy(int pixels)
+{
+    m_rows.scrollPinnedTo(m_rows.pinnedOffset() + pixels);
+    viewport()->update();
 }
 
 void TimelineView::showSelection(bool mayPan)
@@ -181,7 +190,9 @@ void TimelineView::resizeEvent(QResizeEvent* /*event*/)
 
 void TimelineView::layOutRows()
 {
+    const int pinnedOffset = m_rows.pinnedOffset();
     m_rows = TrackRows(m_models.state, viewport()->height());
+    m_rows.scrollPinnedTo(pinnedOffset);
     verticalScrollBar()->setRange(0, m_rows.scrollRange());
     verticalScrollBar()->setPageStep(viewport()->height() - m_rows.scrollTop());
     scrollContentsBy(0, 0);
@@ -201,6 +212,8 @@ void TimelineView::wheelEvent(QWheelEvent* event)
                             timelineGeometry().scale.timeAt(event->position().x()));
     } else if (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(notches.x()) > std::abs(notches.y())) {
         m_models.state.pan(-kPanPerNotch * (notches.x() + notches.y()));
+    } else if (event->position().y() < m_rows.scrollTop() && m_rows.pinnedRange() > 0) {
+        scrollPinnedBy(static_cast<int>(-notches.y() * QApplication::wheelScrollLines() * kLaneHeight));
     } else {
         QAbstractScrollArea::wheelEvent(event);
     }

@@ -66,6 +66,7 @@ private:
     };
 
     void layOutRows();
+    void scrollPinnedBy(int pixels);
     void paint(QPainter& painter);
     void click(QPointF point);
     void pan(const Drag& drag, QPointF to);

@@ -61,8 +61,8 @@ TrackRows::TrackRows(const TimelineState& state, int viewHeight)
             }
         }
     }
-    m_scrollTop +=
-        m_pinned.empty() ? 0 : std::min(m_pinned.back().bottom(), m_scrolling.empty() ? viewHeight : viewHeight / 2);
+    const int room = m_scrolling.empty() ? std::max(0, viewHeight - kRulerHeight) : viewHeight / 2;
+    m_scrollTop += m_pinned.empty() ? 0 : std::min(m_pinned.back().bottom(), room);
 }
 
 int TrackRows::scrollRange() const
@@ -70,10 +70,21 @@ int TrackRows::scrollRange() const
     return m_scrolling.empty() ? 0 : std::max(0, m_scrollTop + m_scrolling.back().bottom() - m_viewHeight);
 }
 
+int TrackRows::pinnedRange() const
+{
+    return m_pinned.empty() ? 0 : kRulerHeight + m_pinned.back().bottom() - m_scrollTop;
+}
+
+void TrackRows::scrollPinnedTo(int offset)
+{
+    m_pinnedOffset = std::clamp(offset, 0, pinnedRange());
+}
+
 std::vector<TrackRow> TrackRows::visible() const
 {
     std::vector<TrackRow> rows;
-    for (auto row = m_pinned.begin(); row != m_pinned.end() && inView(*row).top < m_scrollTop; ++row) {
+    for (auto row = std::ranges::upper_bound(m_pinned, m_pinnedOffset, {}, &TrackRow::bottom);
+         row != m_pinned.end() && inView(*row).top < m_scrollTop; ++row) {
         rows.push_back(inView(*row));
     }
     auto row = std::ranges::upper_bound(m_scrolling, m_offset, {}, &TrackRow::bottom);
@@ -86,7 +97,7 @@ std::vector<TrackRow> TrackRows::visible() const
 std::optional<TrackRow> TrackRows::at(int y) const
 {
     for (const TrackRow& row : visible()) {
-        if (row.isPinned == (y < m_scrollTop) && row.top <= y && y < row.bottom()) {
+        if (row.isPinned == (y < m_scrollTop) && std::max(row.top, kRulerHeight) <= y && y < row.bottom()) {
             return row;
         }
     }
@@ -116,7 +127,7 @@ std::vector<TrackId> TrackRows::tracks() const
 
 TrackRow TrackRows::inView(TrackRow row) const
 {
-    row.top += row.isPinned ? kRulerHeight : m_scrollTop - m_offset;
+    row.top += row.isPinned ? kRulerHeight - m_pinnedOffset : m_scrollTop - m_offset;
     return row;
 }
 

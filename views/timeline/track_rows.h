@@ -33,6 +33,10 @@ public:
     [[nodiscard]] int scrollTop() const { return m_scrollTop; }
     [[nodiscard]] int scrollRange() const;
     void scrollTo(int offset) { m_offset = offset; }
+    /// Pinned tracks that do not fit scroll on their own.
+    [[nodiscard]] int pinnedRange() const;
+    [[nodiscard]] int pinnedOffset() const { return m_pinnedOffset; }
+    void scrollPinnedTo(int offset);
 
     /// All positions are in the view, as it is scrolled now. Pinned rows come first.
     [[nodiscard]] std::vector<TrackRow> visible() const;
@@ -51,6 +55,7 @@ private:
     int m_viewHeight = 0;
     int m_scrollTop = kRulerHeight;
     int m_offset = 0;
+    int m_pinnedOffset = 0;
 };
 
 /// The unfinished slices of one track, in time order.
