@@ -51,6 +51,7 @@ public:
                     return count;
                 }
                 m_input = std::span(m_buffer).first(*count);
+                m_fetched += *count;
             }
             const bool inputHasEnded = m_input.empty();
             const std::size_t spaceBefore = space.size();
@@ -66,6 +67,13 @@ public:
             }
         }
         m_delivered += out.size() - space.size();
+        if (m_delivered > std::max(kAnyRatioUpTo, kMostRatio * m_fetched)) {
+            return failure("too_large", m_file.name(),
+                           fmt::format("The {} data expands over {}-fold, which no capture does. If it is one, unpack "
+                                       "it and open the result.",
+                                       m_format, kMostRatio),
+                           {.byteOffset = m_delivered});
+        }
         return out.size() - space.size();
     }
 
@@ -73,6 +81,9 @@ public:
 
 private:
     static constexpr std::size_t kInputBytes = std::size_t{128} << 10;
+    /// Padding alone reaches 1,030 in gzip, and real traces stay below 100.
+    static constexpr std::uint64_t kMostRatio = 800;
+    static constexpr std::uint64_t kAnyRatioUpTo = std::uint64_t{1} << 30;
 
     virtual void startMember() {}
     virtual Step decode(std::span<char> input, std::span<char> out) = 0;
@@ -98,6 +109,7 @@ private:
     std::string_view m_format;
     std::vector<char> m_buffer;
     std::span<char> m_input;
+    std::uint64_t m_fetched = 0;
     std::uint64_t m_delivered = 0;
     bool m_isInsideMember = false;
 };
