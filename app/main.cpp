@@ -13,6 +13,7 @@
 #include <QSettings>
 #include <QTemporaryDir>
 
+#include <clocale>
 #include <iostream>
 
 namespace assay {
@@ -163,6 +164,8 @@ int run(int argc, char** argv)
     }
 
     const QApplication application(argc, argv);
+    // Qt has taken on the user's locale, in which C libraries would write decimal commas into files.
+    std::setlocale(LC_NUMERIC, "C"); // NOLINT(concurrency-mt-unsafe): no job runs yet
     QApplication::setDesktopFileName("org.assay.Assay");
     // A screenshot or an export shows the defaults, and leaves no trace in the user's settings.
     const auto scratch = isHeadless ? std::make_unique<QTemporaryDir>() : nullptr;
