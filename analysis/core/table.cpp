@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <cmath>
 
 namespace assay {
@@ -82,7 +83,14 @@ std::string exactText(const Cell& cell, Unit unit)
         return formatExact(*integer, scaleOf(unit));
     }
     const auto* real = std::get_if<double>(&cell);
-    return real != nullptr ? fmt::format("{:.12g}", *real / static_cast<double>(scaleOf(unit))) : std::string();
+    if (real == nullptr) {
+        return {};
+    }
+    // Several times as fast as fmt 9 at a fixed precision.
+    constexpr int kDigits = 12;
+    std::array<char, 32> text{};
+    const double value = *real / static_cast<double>(scaleOf(unit));
+    return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::general, kDigits).ptr};
 }
 
 std::string displayText(const Cell& cell, Unit unit)

@@ -14,6 +14,9 @@ namespace assay {
 /// Every row and column.
 [[nodiscard]] std::string toCsv(const Table& table);
 
+/// The same as a file, which is never whole in memory. It is saved atomically.
+[[nodiscard]] Result<> saveCsv(const Table& table, const std::filesystem::path& file);
+
 /// Whether a spreadsheet would compute it. Such a text is written behind an apostrophe.
 [[nodiscard]] bool looksLikeFormula(std::string_view text);
 

@@ -70,14 +70,18 @@ std::string formatDuration(Nanoseconds lengthNs)
 std::string formatExact(Nanoseconds valueNs, Nanoseconds unitNs)
 {
     const std::uint64_t unit = magnitudeOf(unitNs);
-    std::string text = fmt::format("{}{}", valueNs < 0 ? "-" : "", magnitudeOf(valueNs) / unit);
+    std::array<char, 48> text{'-'};
+    char* end = std::to_chars(text.data() + (valueNs < 0 ? 1 : 0), text.end(), magnitudeOf(valueNs) / unit).ptr;
     if (const std::uint64_t rest = magnitudeOf(valueNs) % unit; rest != 0) {
         // Adding the unit pads the fraction with its leading zeros, behind a 1 that becomes the point.
-        std::string fraction = fmt::to_string(unit + rest);
-        fraction.front() = '.';
-        text.append(fraction, 0, fraction.find_last_not_of('0') + 1);
+        char* const point = end;
+        end = std::to_chars(point, text.end(), unit + rest).ptr;
+        *point = '.';
+        while (end[-1] == '0') {
+            --end;
+        }
     }
-    return text;
+    return {text.data(), end};
 }
 
 std::string formatExact(Nanoseconds valueNs)

@@ -1,6 +1,5 @@
 #include "analysis/trace/ranks/sheets.h"
 
-#include "analysis/core/io/file_saver.h"
 #include "analysis/core/io/files.h"
 #include "analysis/core/table_writer.h"
 #include "analysis/core/text.h"
@@ -267,21 +266,6 @@ Table aboutTable(const Study& study)
     table.add({.name = "value", .isTitle = true, .isProse = true},
               [](const Entry& entry) { return std::string_view(entry.second); });
     return table.finish();
-}
-
-/// In pieces, as the calls of a large cluster are gigabytes of text.
-Result<> saveCsv(const Table& table, const std::filesystem::path& file)
-{
-    constexpr std::size_t kCellsAtOnce = std::size_t{1} << 20;
-    const std::size_t headerBytes = toCsv(table, {}).size();
-    FileSaver saver(file);
-    std::vector<std::uint32_t> rows;
-    for (std::size_t first = 0; first < table.rowCount; first += rows.size()) {
-        rows.resize(std::min(table.rowCount - first, (kCellsAtOnce / table.columns.size()) + 1));
-        std::iota(rows.begin(), rows.end(), first);
-        saver.write(std::string_view(toCsv(table, rows)).substr(first == 0 ? 0 : headerBytes));
-    }
-    return saver.commit();
 }
 
 } // namespace
