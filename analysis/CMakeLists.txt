@@ -1,6 +1,8 @@
 add_subdirectory(core)
 
-add_library(assay_analysis STATIC kinds.cpp kinds.h workspace_kind.cpp workspace_kind.h)
+add_library(assay_analysis STATIC kinds.cpp kinds.h rule_help.cpp rule_help.h workspace_kind.cpp workspace_kind.h)
+target_include_directories(assay_analysis PRIVATE "${PROJECT_BINARY_DIR}")
+assay_embed_texts(manual ../docs/*.md)
 target_link_libraries(assay_analysis PRIVATE PkgConfig::re2)
 foreach(area IN ITEMS trace findings ppu llk plan spill)
     add_subdirectory(${area})

@@ -1,11 +1,38 @@
 #include "ui/drawer.h"
 
+#include "analysis/rule_help.h"
 #include "ui/job_views.h"
+#include "views/details_view.h"
 #include "views/problems_view.h"
 
 #include <QAction>
 
 namespace assay {
+
+namespace {
+
+/// The list, and beside it all that is known of the problem that is selected.
+QWidget* withExplanation(ProblemsView* problems, const Theme& theme)
+{
+    auto* explanation = new DetailsView(theme);
+    explanation->setAccessibleName("Explanation");
+    QSplitter* both = withHairlines(new QSplitter);
+    both->addWidget(problems);
+    both->addWidget(explanation);
+    both->setSizes({600, 400});
+    both->setFocusProxy(problems);
+    explanation->hide();
+    QObject::connect(problems, &ProblemsView::problemChosen, explanation, [explanation](const Diagnostic* problem) {
+        explanation->setVisible(problem != nullptr);
+        if (problem != nullptr) {
+            const std::string text = problem->message + (problem->hint.empty() ? "" : " " + problem->hint);
+            explanation->setDetails({problem->rule, text, {}, explainRule(problem->rule)});
+        }
+    });
+    return both;
+}
+
+} // namespace
 
 Drawer::Drawer(const Services& services, Sources& sources)
     : PageStack("Drawer")
@@ -14,7 +41,7 @@ Drawer::Drawer(const Services& services, Sources& sources)
     , m_problemsPage(new QStackedWidget)
     , m_jobs(new JobsPane(services))
 {
-    m_problemsPage->addWidget(m_problems);
+    m_problemsPage->addWidget(withExplanation(m_problems, services.theme));
     auto* empty = new EmptyState;
     m_problemsPage->addWidget(empty);
     connect(&sources, &Sources::changed, empty, [this, empty, &theme = services.theme] {

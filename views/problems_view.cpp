@@ -50,6 +50,9 @@ ProblemsView::ProblemsView(const Theme& theme)
         if (const SliceId event = eventOf(selectedItems().value(0)); event != SliceId::None) {
             Q_EMIT eventChosen(event);
         }
+        QTreeWidgetItem* item = selectedItems().value(0);
+        const int row = indexOfTopLevelItem(item != nullptr && item->parent() != nullptr ? item->parent() : item);
+        Q_EMIT problemChosen(row >= 0 ? &m_problems[static_cast<std::size_t>(row)] : nullptr);
     });
     connect(this, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
         if (eventOf(item) != SliceId::None) {
@@ -73,6 +76,7 @@ void ProblemsView::setProblems(std::vector<Diagnostic> problems, EventNamer name
         return;
     }
     clear();
+    Q_EMIT problemChosen(nullptr);
     m_problems = std::move(problems);
     for (const Diagnostic& problem : m_problems) {
         auto* item = new QTreeWidgetItem(

@@ -20,6 +20,8 @@ public:
     void step(bool isForward);
 
 Q_SIGNALS:
+    /// Null if none is selected.
+    void problemChosen(const assay::Diagnostic* problem);
     void eventChosen(assay::SliceId event);
     void eventActivated(assay::SliceId event);
     /// One that concerns no event.

@@ -9,6 +9,7 @@ namespace assay::cli {
 [[nodiscard]] Command checkCommand();
 [[nodiscard]] Command exportCommand();
 [[nodiscard]] Command relinkCommand();
+[[nodiscard]] Command explainCommand();
 
 /// The path that `check` or `export` was given, and the options of all kinds of document.
 struct DocumentArguments {

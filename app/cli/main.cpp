@@ -7,8 +7,9 @@ int main(int argc, char** argv)
 {
     using namespace assay::cli;
     const std::vector<CommandGroup> groups{
-        traceCommands(), ppuCommands(),   llkCommands(),
-        planCommands(),  spillCommands(), {.commands = {checkCommand(), exportCommand(), relinkCommand()}}};
+        traceCommands(), ppuCommands(),
+        llkCommands(),   planCommands(),
+        spillCommands(), {.commands = {checkCommand(), exportCommand(), relinkCommand(), explainCommand()}}};
     return runCommandLine("assay-cli", "Assay without a window: the same analyses, for scripts and CI.", groups, argc,
                           argv);
 }

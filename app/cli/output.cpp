@@ -85,6 +85,10 @@ ExitStatus Output::finish(std::span<const Diagnostic> diagnostics, const Json& f
     for (const Diagnostic& diagnostic : diagnostics) {
         remark(diagnostic);
     }
+    const auto worst = std::ranges::max_element(diagnostics, {}, &Diagnostic::severity);
+    if (worst != diagnostics.end() && worst->severity == Severity::Error && isatty(STDERR_FILENO) != 0) {
+        write(stderr, fmt::format("For the rule, see: assay-cli explain {}\n", worst->rule));
+    }
     Json json{{"outcome", outcomeOf(diagnostics)}, {"diagnostics", cli::toJson(diagnostics)}};
     json.update(fields);
     // A path need not be UTF-8.
