@@ -63,6 +63,8 @@ Q_SIGNALS:
     void drawerWanted(const QString& page);
     /// Asks for a file or folder to be opened as if it had been dropped. If it is this one, it is read again.
     void openWanted(const QString& path);
+    /// Asks for the same file to be opened once more, by the area of that name.
+    void areaWanted(const QString& name);
     /// Asks for another capture to be opened and shown.
     void captureWanted(const QString& path, const assay::Lead& lead);
     /// Asks for a workspace that has just been written to be shown, at a line of a document if that is not empty.

@@ -83,8 +83,12 @@ void Sources::show(Source* source)
 
 void Sources::reloadCurrent()
 {
-    if (m_current != nullptr) {
-        open(fromPath(m_current->capture.path));
+    if (Source* source = m_current; source != nullptr && source->isSecondReading) {
+        show(nullptr);
+        source->unload();
+        show(source);
+    } else if (source != nullptr) {
+        open(fromPath(source->capture.path));
     }
 }
 
@@ -194,15 +198,29 @@ Source& Sources::addWorkspace(const Workspace& workspace, bool rereads)
 
 Source& Sources::add(const fs::path& path)
 {
-    const auto same = std::ranges::find(m_sources, path, [](const auto& source) { return source->capture.path; });
-    if (same != m_sources.end()) {
-        return **same;
+    if (Source* same = last([&](const Source& each) { return each.capture.path == path && !each.isSecondReading; })) {
+        return *same;
     }
     Source& source = *m_sources.emplace_back(std::make_unique<Source>());
     source.capture.path = path;
     source.title = toShown(path.filename().string());
     source.area = &areaFor(path);
     return source;
+}
+
+void Sources::showInArea(const Source& source, const QString& areaName)
+{
+    const Area* area = &*std::ranges::find(areas(), areaName, &Area::name);
+    Source* second =
+        last([&](const Source& each) { return each.capture.path == source.capture.path && each.area == area; });
+    if (second == nullptr) {
+        second = m_sources.emplace_back(std::make_unique<Source>()).get();
+        second->capture.path = source.capture.path;
+        second->title = source.title;
+        second->area = area;
+        second->isSecondReading = true;
+    }
+    show(second);
 }
 
 void Sources::load(Source& source)
@@ -239,6 +257,8 @@ void Sources::adopt(Source& source, std::unique_ptr<DocumentView> view)
     // Queued, as it may replace the view that asks.
     connect(source.view.get(), &DocumentView::openWanted, this, &Sources::open, Qt::QueuedConnection);
     connect(source.view.get(), &DocumentView::workspaceWanted, this, &Sources::showWorkspace);
+    connect(source.view.get(), &DocumentView::areaWanted, this,
+            [this, &source](const QString& name) { showInArea(source, name); });
     connect(source.view.get(), &DocumentView::captureWanted, this, [this](const QString& path, const Lead& lead) {
         showThen(add(normalPath(toPath(path))), [lead](DocumentView& opened) {
             if (auto* capture = qobject_cast<CaptureView*>(&opened)) {

@@ -13,7 +13,8 @@ struct Source {
     std::filesystem::path workspace; ///< its folder, if the source is part of one
     QString workspaceTitle;
     const Area* area = nullptr;
-    std::uint64_t shownAt = 0; ///< greater for one shown more recently
+    bool isSecondReading = false; ///< of a file that is open in its own area too
+    std::uint64_t shownAt = 0;    ///< greater for one shown more recently
 
     // A source is waiting to be shown, loading, open or failed.
     JobSlot loading;
@@ -75,6 +76,7 @@ private:
     Source& addPath(const QString& path, bool rereads);
     Source& addWorkspace(const Workspace& workspace, bool rereads);
     Source& add(const std::filesystem::path& path);
+    void showInArea(const Source& source, const QString& areaName);
     void load(Source& source);
     void adopt(Source& source, std::unique_ptr<DocumentView> view);
     void joinWorkspace(Source& source);

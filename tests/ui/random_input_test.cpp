@@ -81,6 +81,9 @@ TEST_CASE("Random input on odd traces neither crashes the window nor takes the v
         for (int step = 0; step < 80; ++step) {
             act(workbench, random);
         }
+        Sources& sources = workbench.window.sources();
+        sources.show(sources.all().front().get()); // a click may have opened its GPUs as ranks
+        workbench.settle();
         workbench.press(Qt::Key_2, Qt::ControlModifier);
         const TimelineGeometry geometry = workbench.timeline().timelineGeometry();
         REQUIRE(geometry.scale.view.length() >= 100);

@@ -4,6 +4,7 @@
 #include "views/matrix_view.h"
 
 #include <QListWidget>
+#include <QToolButton>
 
 namespace assay::test {
 
@@ -66,6 +67,26 @@ TEST_CASE("A collective in a sheet leads to its kernel, with the other ranks' ar
     ranks.doubleClick(*rows.viewport(), rows.visualRect(rows.model()->index(0, 0)).center());
     CHECK(ranks.page() == "timeline");
     CHECK(ranks.details().contains("on 16 ranks"));
+}
+
+TEST_CASE("The GPUs of one trace are compared as ranks, beside the trace", "[ui]")
+{
+    Session session;
+    TraceText trace;
+    for (int call = 0; call < 4; ++call) {
+        trace.kernel("ncclDevKernel_AllReduce", 100 * call, 50, 2 * call, 7, 0);
+        trace.kernel("ncclDevKernel_AllReduce", (100 * call) + 40, 10, (2 * call) + 1, 7, 1);
+    }
+    Sources& sources = session.window.sources();
+    sources.closeAll();
+    session.open(session.write("both.json", trace.json()));
+    session.click(session.find<QToolButton>("Compare its 2 GPUs as ranks"));
+    CHECK(session.shows("Rank 1 is the straggler"));
+    CHECK(sources.currentView()->report()({}).value().captures.at(0).path == "both.json");
+    session.press(Qt::Key_F5);
+    CHECK(session.shows("Rank 1 is the straggler"));
+    session.open(session / "both.json");
+    CHECK((sources.all().size() == 2 && sources.currentCapture() != nullptr));
 }
 
 TEST_CASE("A rank that has gone since the folder was read is explained on the timeline", "[ui]")

@@ -218,6 +218,12 @@ private:
         });
 
         QVBoxLayout* layout = makeColumn(&m_sidePane);
+        if (const std::size_t count = m_document.analysis()->devices.size(); count > 1) {
+            QAction* split = addCommand(&m_pages, QString("Compare its %1 GPUs as ranks").arg(count), {},
+                                        [this] { Q_EMIT areaWanted("Ranks"); });
+            split->setIcon(m_theme.icon("hdd-stack"));
+            layout->addWidget(makeToolButton(split, Qt::ToolButtonTextBesideIcon));
+        }
         layout->addWidget(makePaneHeading("Steps"));
         layout->addWidget(steps, 1);
         if (annotations.rowCount == 0) {

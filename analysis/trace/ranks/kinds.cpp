@@ -45,11 +45,12 @@ Result<Report> reportOf(const Study& study, const fs::path& folder, const Progre
 {
     const Cluster& cluster = *study.cluster;
     Report report{
-        .root = normalPath(folder / "."),
+        .root = normalPath(isFolder(folder) ? folder / "." : folder),
         .checks = {"The ranks were checked for gaps, duplicates and damage, and their collectives for agreement."},
         .problems = study.problems};
     report.root = report.root.has_filename() ? report.root : report.root.parent_path();
     report.title = "Ranks of " + report.root.filename().string();
+    report.root = isFolder(report.root) ? report.root : report.root.parent_path(); // one trace of several GPUs
     report.summary = summaryOf(study, report.title);
     report.figures = {breakdownBars(cluster).figure, bandwidthFigure(cluster)};
     std::erase_if(report.figures, [](const Figure& figure) { return figure.series.empty() && figure.curves.empty(); });
