@@ -121,14 +121,7 @@ void WorkspaceCommands::makeWorkspace(const fs::path& folder)
         }
     }
     const auto work = [folder, captures, documents](const Progress& progress) {
-        // A document is meant to change, so its hash is not kept.
-        const auto forgetHashes = [&](Workspace& workspace) {
-            for (const fs::path& document : documents) {
-                workspace.find(document)->sha256.clear();
-            }
-            return Result<>();
-        };
-        return addCaptures(folder, captures, progress).and_then([&] { return updateWorkspace(folder, forgetHashes); });
+        return addCaptures(folder, captures, progress, documents);
     };
     m_jobs.run(m_writing, "Saving the workspace", work, [this, folder](const Result<>& saved) {
         saved ? m_sources.showWorkspace(fromPath(folder)) : Q_EMIT failed(saved.error());

@@ -99,6 +99,11 @@ QToolButton* makeIconLabel(const QIcon& icon, int size)
     return label;
 }
 
+std::string typedIn(const QLineEdit& line)
+{
+    return line.text().trimmed().toStdString();
+}
+
 QLineEdit* makeFilterField(const QIcon& icon, const QString& subject)
 {
     auto* field = new QLineEdit;

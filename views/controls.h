@@ -38,6 +38,8 @@ Widget* withRole(Widget* widget, const char* role)
 /// An icon that is drawn afresh when the theme changes.
 [[nodiscard]] QToolButton* makeIconLabel(const QIcon& icon, int size);
 
+/// Without the spaces around it.
+[[nodiscard]] std::string typedIn(const QLineEdit& line);
 /// For typing a filter of `subject`.
 [[nodiscard]] QLineEdit* makeFilterField(const QIcon& icon, const QString& subject);
 

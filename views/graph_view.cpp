@@ -34,8 +34,13 @@ GraphView::GraphView(const Theme& theme, const QString& name)
 
 void GraphView::setGraph(Graph graph)
 {
-    const std::string id = current() != nullptr ? current()->id : "";
     GraphLayout layout = layOut(graph);
+    setGraph(std::move(graph), std::move(layout));
+}
+
+void GraphView::setGraph(Graph graph, GraphLayout layout)
+{
+    const std::string id = current() != nullptr ? current()->id : "";
     const bool hasMoved = layout.nodes != m_scene.layout.nodes;
     m_scene = {std::move(graph), std::move(layout)};
     if (hasMoved) {

@@ -18,6 +18,8 @@ public:
 
     /// The current node stays so if the new graph has its id. If the layout is the same, so does the view.
     void setGraph(Graph graph);
+    /// For a large one, which has been laid out on another thread.
+    void setGraph(Graph graph, GraphLayout layout);
     [[nodiscard]] const Graph& graph() const { return m_scene.graph; }
 
     /// Scrolls to it, without a signal. An id that no node has clears the choice.

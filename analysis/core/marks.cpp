@@ -1,5 +1,7 @@
 #include "analysis/core/marks.h"
 
+#include "analysis/core/documents/json_file.h"
+
 #include <nlohmann/json.hpp>
 
 namespace assay {
@@ -29,16 +31,16 @@ nlohmann::json toJson(const std::vector<Mark>& marks)
     return list;
 }
 
-Interval intervalIn(const nlohmann::json& object)
+Interval intervalIn(const Field& object)
 {
-    return {object.at("start_ns"), object.at("end_ns")};
+    return {object["start_ns"].integer(), object["end_ns"].integer()};
 }
 
-std::vector<Mark> marksIn(const nlohmann::json& list)
+std::vector<Mark> marksIn(const Field& list)
 {
     std::vector<Mark> marks;
-    for (const nlohmann::json& mark : list) {
-        marks.push_back({intervalIn(mark), mark.at("note"), mark.value("group", "")});
+    for (const Field& mark : list.itemsIfAny()) {
+        marks.push_back({intervalIn(mark), mark["note"].string(), stringIfAny(mark["group"])});
     }
     return marks;
 }

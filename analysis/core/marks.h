@@ -10,6 +10,8 @@
 
 namespace assay {
 
+class Field;
+
 struct Mark {
     Interval time;
     std::string note;
@@ -24,8 +26,7 @@ struct Mark {
 
 [[nodiscard]] nlohmann::json toJson(Interval interval);
 [[nodiscard]] nlohmann::json toJson(const std::vector<Mark>& marks);
-/// These two throw as nlohmann's accessors do.
-[[nodiscard]] Interval intervalIn(const nlohmann::json& object);
-[[nodiscard]] std::vector<Mark> marksIn(const nlohmann::json& list);
+[[nodiscard]] Interval intervalIn(const Field& object);
+[[nodiscard]] std::vector<Mark> marksIn(const Field& list);
 
 } // namespace assay

@@ -1,7 +1,7 @@
 #include "analysis/core/view_state.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
-#include "analysis/core/io/json_file.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,19 +27,19 @@ std::optional<fs::path> viewStateFileOf(const fs::path& capture)
 
 Result<ViewState> readViewState(const fs::path& file)
 {
-    ViewState state;
     if (std::error_code error; !fs::exists(file, error)) {
-        return state;
+        return ViewState();
     }
-    const Result<> read = readVersionedJson(file, kFormat, [&](const nlohmann::json& document) {
-        if (document.contains("view")) {
-            state.view = intervalIn(document["view"]);
+    return readStoredFile(file, kFormat, [](const Field& root) {
+        ViewState state;
+        if (root["view"]) {
+            state.view = intervalIn(root["view"]);
         }
-        document.at("pinned").get_to(state.pinned);
-        document.at("collapsed").get_to(state.collapsed);
-        state.marks = marksIn(document.at("marks"));
+        std::ranges::move(stringsIfAny(root["pinned"]), std::inserter(state.pinned, state.pinned.end()));
+        std::ranges::move(stringsIfAny(root["collapsed"]), std::inserter(state.collapsed, state.collapsed.end()));
+        state.marks = marksIn(root["marks"]);
+        return state;
     });
-    return read.map([&] { return state; });
 }
 
 Result<> saveViewState(const fs::path& file, const ViewState& before, const ViewState& now)

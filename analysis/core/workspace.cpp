@@ -1,7 +1,7 @@
 #include "analysis/core/workspace.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
-#include "analysis/core/io/json_file.h"
 #include "analysis/core/io/sha256.h"
 #include "analysis/core/text.h"
 
@@ -17,9 +17,8 @@ namespace {
 constexpr int kFormat = 1;
 constexpr std::string_view kManifest = "assay.json";
 
-fs::path pathIn(const nlohmann::json& entry, const fs::path& folder)
+fs::path pathIn(std::string relative, const fs::path& folder)
 {
-    std::string relative = entry.at("path");
     std::ranges::replace(relative, '\\', '/');
     return normalPath(folder / relative);
 }
@@ -46,7 +45,7 @@ std::string textOf(const Workspace& workspace)
     document["captures"] = nlohmann::json::array();
     for (const Capture& capture : workspace.captures) {
         nlohmann::json& entry = document["captures"].emplace_back(objectIn(capture.stored));
-        if (!entry.contains("path") || pathIn(entry, workspace.folder) != capture.path) {
+        if (!entry.contains("path") || pathIn(entry["path"], workspace.folder) != capture.path) {
             entry["path"] = normalPath(capture.path).lexically_relative(workspace.folder).generic_string();
         }
         setUnlessEmpty(entry, "title", capture.title);
@@ -83,20 +82,20 @@ Result<Workspace> readWorkspace(const fs::path& path)
                        fmt::format("This folder has no {}. Open a trace inside it instead.", kManifest));
     }
     const fs::path manifest = isFolder(path) ? path / kManifest : path;
-    Workspace workspace{normalPath(manifest).parent_path()};
-    const Result<> read = readVersionedJson(manifest, kFormat, [&](const nlohmann::json& document) {
-        workspace.title = document.value("title", "");
-        workspace.stored = document.dump();
-        for (const nlohmann::json& entry : document.at("captures").get_ref<const nlohmann::json::array_t&>()) {
-            workspace.captures.push_back({pathIn(entry, workspace.folder), entry.value("title", ""),
-                                          lowerCased(entry.value("sha256", "")), entry.value("role", ""),
-                                          marksIn(entry.value("marks", nlohmann::json::array())), entry.dump()});
+    return readStoredFile(manifest, kFormat, [&](const Field& root) {
+        Workspace workspace{normalPath(manifest).parent_path()};
+        workspace.title = stringIfAny(root["title"]);
+        workspace.stored = root.json().dump();
+        for (const Field& entry : root["captures"].items()) {
+            workspace.captures.push_back({pathIn(entry["path"].string(), workspace.folder), stringIfAny(entry["title"]),
+                                          lowerCased(stringIfAny(entry["sha256"])), stringIfAny(entry["role"]),
+                                          marksIn(entry["marks"]), entry.json().dump()});
         }
+        if (workspace.captures.empty()) {
+            reject("bad_document", manifest, "The workspace lists no captures.");
+        }
+        return workspace;
     });
-    if (read && workspace.captures.empty()) {
-        return failure("bad_document", manifest, "The workspace lists no captures.");
-    }
-    return read.map([&] { return workspace; });
 }
 
 Result<> updateWorkspace(const fs::path& folder, const std::function<Result<>(Workspace&)>& change)
@@ -114,11 +113,13 @@ Result<> updateWorkspace(const fs::path& folder, const std::function<Result<>(Wo
     });
 }
 
-Result<> addCaptures(const fs::path& folder, std::span<const Capture> captures, const Progress& progress)
+Result<> addCaptures(const fs::path& folder, std::span<const Capture> captures, const Progress& progress,
+                     std::span<const fs::path> documents)
 {
     std::vector<Capture> hashed;
     for (const Capture& capture : captures) {
-        const Result<std::string> hash = isFolder(capture.path) ? std::string() : sha256OfFile(capture.path, progress);
+        const bool hasNoHash = isFolder(capture.path) || std::ranges::count(documents, capture.path) > 0;
+        const Result<std::string> hash = hasNoHash ? std::string() : sha256OfFile(capture.path, progress);
         if (!hash) {
             return Failure(hash.error());
         }

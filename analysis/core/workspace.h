@@ -35,9 +35,10 @@ struct Workspace {
 [[nodiscard]] Result<> updateWorkspace(const std::filesystem::path& folder,
                                        const std::function<Result<>(Workspace&)>& change);
 
-/// Lists these files too, with their hashes.
+/// Lists these files too, with their hashes. Those among `documents` are meant to change, and get none.
 [[nodiscard]] Result<> addCaptures(const std::filesystem::path& folder, std::span<const Capture> captures,
-                                   const Progress& progress = {});
+                                   const Progress& progress = {},
+                                   std::span<const std::filesystem::path> documents = {});
 
 /// Fails with a warning if the file is missing, or not the one whose hash was recorded.
 [[nodiscard]] Result<> verifyCapture(const Capture& capture, const Progress& progress = {});

@@ -56,7 +56,7 @@ HazardClass classOf(SeamRow row)
 
 std::vector<Checker> checkersOf(HazardClass hazard)
 {
-    std::vector<Checker> checkers = every<Checker>();
+    std::vector<Checker> checkers = listOfEvery<Checker>();
     std::erase_if(checkers, [&](Checker checker) { return classOf(checker) != hazard; });
     return checkers;
 }

@@ -155,13 +155,20 @@ Result<fs::path> prepareRun(const NewRun& request, const Progress& progress)
         if (request.folder.empty() || (request.tree.empty() && request.log.empty() && request.facts.empty())) {
             reject("usage", {}, "Name something to audit, and a folder for the run.");
         }
+        if (request.options.checkers.empty()) {
+            reject("usage", {}, "Choose at least one checker.");
+        }
+        if (request.options.changedFiles && !request.base.empty()) {
+            reject("usage", {}, "Give either a git revision or a list of changed files, not both.");
+        }
         if (isRegularFile(files.review) || isRegularFile(files.audit)) {
             reject("would_replace", request.folder,
                    "The folder holds a run of this architecture. A new run needs its own.");
         }
         Texts failures;
         Audit audit =
-            orReject(auditFiles({request.arch, extractFor(request, failures, progress), {}, request.base}, progress))
+            orReject(auditFiles({request.arch, extractFor(request, failures, progress), request.options, request.base},
+                                progress))
                 .audit;
         audit.degraded.insert(audit.degraded.end(), failures.begin(), failures.end());
         Run run = orReject(runOf(std::make_shared<const Audit>(std::move(audit)), files));

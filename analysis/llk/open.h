@@ -1,6 +1,7 @@
 // Opening whichever file of a run a person names.
 #pragma once
 
+#include "analysis/llk/check/run_audit.h"
 #include "analysis/llk/review/run.h"
 
 namespace assay::llk {
@@ -36,6 +37,7 @@ struct NewRun {
     std::filesystem::path facts;
     std::filesystem::path hardware;
     std::string base;
+    AuditOptions options;
     std::filesystem::path prior;
     std::filesystem::path folder;
     bool usesCache = true;

@@ -8,20 +8,28 @@
 namespace assay::llk {
 
 enum class Consumer : std::uint8_t { Unpack, Math, Pack, Mop, Config };
-template <>
-inline constexpr auto kWords<Consumer> = wordList("UNPACK", "MATH", "PACK", "mop", "config");
+constexpr auto wordsOf(Consumer /*tag*/)
+{
+    return wordList("UNPACK", "MATH", "PACK", "mop", "config");
+}
 
 enum class SyncOp : std::uint8_t { Init, Post, Get, Wait, Read, Acquire, Release };
-template <>
-inline constexpr auto kWords<SyncOp> = wordList("init", "post", "get", "wait", "read", "acquire", "release");
+constexpr auto wordsOf(SyncOp /*tag*/)
+{
+    return wordList("init", "post", "get", "wait", "read", "acquire", "release");
+}
 
 enum class MailOp : std::uint8_t { Write, Read, Query };
-template <>
-inline constexpr auto kWords<MailOp> = wordList("write", "read", "query");
+constexpr auto wordsOf(MailOp /*tag*/)
+{
+    return wordList("write", "read", "query");
+}
 
 enum class BufferOp : std::uint8_t { Reserve, Push, Wait, Pop };
-template <>
-inline constexpr auto kWords<BufferOp> = wordList("reserve", "push", "wait", "pop");
+constexpr auto wordsOf(BufferOp /*tag*/)
+{
+    return wordList("reserve", "push", "wait", "pop");
+}
 
 enum class NocRole : std::uint8_t {
     Read,
@@ -38,18 +46,23 @@ enum class NocRole : std::uint8_t {
     AtomicBarrier,
     ReadBarrier
 };
-template <>
-inline constexpr auto kWords<NocRole> =
-    wordList("read", "write", "atomic_inc", "atomic_mcast", "write_set", "write_mcast", "wait", "barrier", "flushed",
-             "posted", "full", "atomic_barrier", "read_barrier");
+constexpr auto wordsOf(NocRole /*tag*/)
+{
+    return wordList("read", "write", "atomic_inc", "atomic_mcast", "write_set", "write_mcast", "wait", "barrier",
+                    "flushed", "posted", "full", "atomic_barrier", "read_barrier");
+}
 
 enum class TargetIn : std::uint8_t { Text, Argument };
-template <>
-inline constexpr auto kWords<TargetIn> = wordList("text", "arg0");
+constexpr auto wordsOf(TargetIn /*tag*/)
+{
+    return wordList("text", "arg0");
+}
 
 enum class ValidFlag : std::uint8_t { Set, Clear };
-template <>
-inline constexpr auto kWords<ValidFlag> = wordList("DVALID_SET", "DVALID_CLEAR");
+constexpr auto wordsOf(ValidFlag /*tag*/)
+{
+    return wordList("DVALID_SET", "DVALID_CLEAR");
+}
 
 /// Names with what each means, in the order of the file.
 template <typename T>

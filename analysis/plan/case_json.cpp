@@ -55,7 +55,7 @@ OwnClaim claimIn(const Field& field, const Mesh& mesh)
     for (const Field& output : field["outputs"].items()) {
         claim.outputs.push_back(layoutIn(output, mesh));
     }
-    const std::optional<Expand> expand = expandNamed(field["expand"] ? field["expand"].text() : "");
+    const std::optional<Expand> expand = fromWord<Expand>(field["expand"] ? field["expand"].text() : "");
     field["expand"].require(expand.has_value(), "is not the name of an expand");
     claim.expand = expand.value_or(Expand::None);
     return claim;
@@ -183,7 +183,7 @@ Json toJson(const Call& call, const Case& tried)
     const auto& [claim, verdict] = tried;
     Json json{{"inputs", layoutsJson(claim.inputs, call.shapes, claim.mesh)},
               {"outputs", layoutsJson(claim.outputs, resultShapes(call).value(), claim.mesh)},
-              {"expand", textOrNull(nameOf(claim.expand))},
+              {"expand", textOrNull(wordOf(claim.expand))},
               {"verdict", verdict.name()},
               {"reason", textOrNull(verdict.reason())}};
     if (verdict.rank) {

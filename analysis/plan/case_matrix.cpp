@@ -108,7 +108,7 @@ std::string explain(const Assessment& assessment, bool isOwnClaim)
     const auto& [claim, verdict] = *tried;
     const std::string subject = isOwnClaim ? "Your own claim is " : "Legal, and ";
     const std::string expand =
-        claim.expand == Expand::None ? "" : fmt::format(" with the expand {}", nameOf(claim.expand));
+        claim.expand == Expand::None ? "" : fmt::format(" with the expand {}", wordOf(claim.expand));
     const std::string refusal =
         derivation ? "" : fmt::format(" The rules refuse these inputs, by {}.", ruleOf(derivation.error().id));
     if (verdict.isProved()) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/core/figure.h"
-#include "analysis/spill/words.h"
+#include "analysis/core/words.h"
 
 namespace assay::spill {
 
@@ -40,7 +40,7 @@ struct BlockNeeds {
 enum class Limiter : std::uint8_t { Barriers, Blocks, Registers, Smem, Warps };
 constexpr auto wordsOf(Limiter /*tag*/)
 {
-    return words("barriers", "blocks", "registers", "smem", "warps");
+    return wordList("barriers", "blocks", "registers", "smem", "warps");
 }
 
 struct Occupancy {

@@ -43,7 +43,7 @@ Facts ncuFacts(const fs::path& file)
     Facts facts{{"file", {{"codes", codesOf(read->remarks)}, {"launches", read->ncu->launches.size()}}}};
     for (const Launch& launch : read->ncu->launches) {
         Json& json = facts[fmt::format("launch {}", facts.size() - 1)];
-        std::ranges::for_each(everyOne<Key>(), [&](Key key) { json[wordOf(key)] = jsonOf(launch.values[key]); });
+        std::ranges::for_each(every<Key>(), [&](Key key) { json[wordOf(key)] = jsonOf(launch.values[key]); });
         json["model"] = launch.model ? Json(wordOf(launch.model)) : Json();
         json["name"] = read->ncu->kernels[launch.kernel];
         json["K005"] = wordOf(measure({.profile = profileOf(std::array{&launch})}).local.kind);

@@ -1,8 +1,7 @@
 #include "analysis/core/io/files.h"
 #include "analysis/llk/review/standing.h"
 #include "models/llk/work_model.h"
-#include "tests/support/workbench.h"
-#include "tests/unit/llk/sample.h"
+#include "tests/ui/llk_desk.h"
 #include "views/controls.h"
 #include "views/editor/source_view.h"
 #include "views/graph_view.h"
@@ -16,37 +15,6 @@
 namespace assay::llk {
 
 using test::Workbench;
-
-namespace {
-
-struct Desk {
-    Sample sample;
-    Workbench workbench{{1280, 720}};
-
-    void show(const QString& page)
-    {
-        workbench.window.sources().currentView()->pages().showPage(page);
-        workbench.settle();
-    }
-
-    void fill(const QString& name, const QString& text) { workbench.find<QLineEdit>(name).setText(text); }
-    void push(const QString& name) { workbench.click(workbench.find<QPushButton>(name)); }
-    [[nodiscard]] Review saved() const { return valueOf(readReview(sample.review())); }
-
-    bool comesToShow(const QString& text)
-    {
-        return QTest::qWaitFor([&] { return workbench.shows(text); });
-    }
-
-    void chooseSite(const QString& words)
-    {
-        show("worklist");
-        workbench.find<QListView>("Worklist").parentWidget()->findChild<QLineEdit*>()->setText(words);
-        workbench.find<QListView>("Worklist").setFocus();
-    }
-};
-
-} // namespace
 
 TEST_CASE("An annotation is confirmed, and goes stale when its lines change", "[llk]")
 {

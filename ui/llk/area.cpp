@@ -112,7 +112,7 @@ private:
         layout->addLayout(row);
         layout->addWidget(makePaneHeading("Classes, and open sites"));
         layout->addWidget(m_classes, 1);
-        connect(name, &QLineEdit::textChanged, this, [this, name] { m_document.reviewer = textIn(*name); });
+        connect(name, &QLineEdit::textChanged, this, [this, name] { m_document.reviewer = typedIn(*name); });
         for (const auto signal : {&QListWidget::clicked, &QListWidget::activated}) {
             connect(m_classes, signal, this, [this](const QModelIndex& index) {
                 Q_EMIT m_navigator.classWanted(static_cast<HazardClass>(index.row()));

@@ -154,14 +154,14 @@ private:
             }
         }
         auto* dialog = new FormDialog(this, "Mark " + toShown(baseName(file)), "Mark");
-        QComboBox* state = dialog->addChoice("State", wordsOf<FileState>());
+        QComboBox* state = dialog->addChoice("State", wordChoices<FileState>());
         state->setCurrentIndex(static_cast<int>(FileState::Audited));
         const QLineEdit* reason = dialog->addLine("Reason", {}, "Needed for abstained and out-of-scope");
         const QCheckBox* all = dialog->addCheck(
             toShown(fmt::format("Also the {} below {}", countOf(neighbours.size() - 1, "unopened file"), folder)));
         dialog->openFor([=, &document = m_context.document] {
             return document.apply(markFiles(document.reviewer, all->isChecked() ? neighbours : Texts{file},
-                                            chosenIn<FileState>(*state), textIn(*reason)));
+                                            chosenIn<FileState>(*state), typedIn(*reason)));
         });
     }
 
@@ -170,11 +170,11 @@ private:
         auto* dialog = new FormDialog(this, "Add a bound", "Add");
         const QLineEdit* text =
             dialog->addLine("Limit", {}, "What the run could not establish, or where a source contradicts the rules");
-        const QComboBox* hazard = dialog->addChoice("Class", QStringList("All classes") + wordsOf<HazardClass>());
+        const QComboBox* hazard = dialog->addChoice("Class", QStringList("All classes") + wordChoices<HazardClass>());
         dialog->openFor([=, &document = m_context.document] {
-            return document.apply(addBound(textIn(*text), hazard->currentIndex() == 0
-                                                              ? every<HazardClass>()
-                                                              : std::vector{chosenIn<HazardClass>(*hazard)}));
+            return document.apply(addBound(typedIn(*text), hazard->currentIndex() == 0
+                                                               ? listOfEvery<HazardClass>()
+                                                               : std::vector{chosenIn<HazardClass>(*hazard)}));
         });
     }
 
@@ -185,7 +185,7 @@ private:
         dialog->addNote(toShown(bound.text + ". " + std::string(meaningOfNote(bound.text))));
         const QLineEdit* text = dialog->addLine("Closed by", {}, "What covers the gap");
         dialog->openFor([text, id = bound.id, &document = m_context.document] {
-            return document.apply(closeBound({document.reviewer, textIn(*text)}, id));
+            return document.apply(closeBound({document.reviewer, typedIn(*text)}, id));
         });
     }
 
@@ -208,7 +208,7 @@ private:
         dialog->addNote("It is added to " + fromPath(usersGapsFile()));
         const QLineEdit* why = dialog->addLine("Why it can wait");
         dialog->openFor([this, why, drift = m_drift.at(row)] {
-            return deferDrift(usersGapsFile(), drift, textIn(*why)).map([this] { refresh(); });
+            return deferDrift(usersGapsFile(), drift, typedIn(*why)).map([this] { refresh(); });
         });
     }
 
@@ -225,7 +225,7 @@ private:
         const QLineEdit* meaning =
             dialog->addLine("Meaning", {}, "Such as barrier, push or wait; none for a plain list");
         dialog->openForJob([=, &document = m_context.document] {
-            document.extendRegistry({table->currentText().toStdString(), textIn(*name), textIn(*meaning)},
+            document.extendRegistry({table->currentText().toStdString(), typedIn(*name), typedIn(*meaning)},
                                     [open = QPointer(dialog)](const Result<>& outcome) {
                                         if (open) {
                                             open->conclude(outcome);

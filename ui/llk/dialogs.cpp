@@ -59,7 +59,7 @@ public:
     void openToApply(std::function<Edit(const Statement&)> editOf)
     {
         openFor([this, editOf = std::move(editOf)] {
-            Statement statement{m_context.document.reviewer, textIn(*m_text), m_chosen};
+            Statement statement{m_context.document.reviewer, typedIn(*m_text), m_chosen};
             std::ranges::move(m_source->quotations(), std::back_inserter(statement.quotations));
             return m_context.document.apply(editOf(statement));
         });
@@ -82,7 +82,7 @@ LinkFields addLink(FormDialog& dialog, std::size_t number, const Seam& seam, con
 {
     const LinkFields link;
     const QString name = QString("Link %1").arg(number + 1);
-    link.hazard->addItems(wordsOf<HazardClass>());
+    link.hazard->addItems(wordChoices<HazardClass>());
     link.hazard->setAccessibleName(name + " class");
     link.site->setAccessibleName(name + " site");
     link.guarantee->setAccessibleName(name + " guarantee");
@@ -123,7 +123,7 @@ void askToEscalate(QWidget* parent, const PageContext& context, const Entry& ent
     auto* dialog = new EvidenceDialog(parent, context, "Escalate", "Escalate");
     dialog->addEvidence(entry, "Why it is worse than was thought", chosen);
     const QComboBox* verdict =
-        dialog->addChoice("Verdict", wordsOf<Verdict>(kEntryVerdicts.subspan(static_cast<std::size_t>(
+        dialog->addChoice("Verdict", wordChoices<Verdict>(kEntryVerdicts.subspan(static_cast<std::size_t>(
                                          entry.verdict < Verdict::Latent ? Verdict::Latent : Verdict::Uncertain))));
     dialog->openToApply([id = entry.id, verdict](const Statement& statement) {
         return escalate(statement, id, chosenIn<Verdict>(*verdict));
@@ -164,12 +164,12 @@ void askToRaiseRace(QWidget* parent, const PageContext& context, const Seam& sea
     }
     const QLineEdit* fix = dialog->addLine("Fix", {}, "How to close the gap");
     dialog->openToApply([=](const Statement& statement) {
-        EmergentRace race{seam.id, target->currentData().toString().toStdString(), {}, textIn(*fix)};
+        EmergentRace race{seam.id, target->currentData().toString().toStdString(), {}, typedIn(*fix)};
         for (const LinkFields& link : links) {
-            if (!textIn(*link.guarantee).empty() && link.site->currentIndex() >= 0) {
+            if (!typedIn(*link.guarantee).empty() && link.site->currentIndex() >= 0) {
                 race.chain.push_back({chosenIn<HazardClass>(*link.hazard),
                                       seam.sites.at(static_cast<std::size_t>(link.site->currentIndex())), seam.key,
-                                      textIn(*link.guarantee)});
+                                      typedIn(*link.guarantee)});
             }
         }
         return raiseEmergent(statement, race);
@@ -197,9 +197,9 @@ void askToAddSeam(QWidget* parent, const PageContext& context)
         const std::string name = file->currentText().toStdString();
         const std::uint32_t at = line->text().toUInt();
         return context.document.apply(
-            decideSeam({context.document.reviewer, textIn(*text), {{name, {at, at}}}},
+            decideSeam({context.document.reviewer, typedIn(*text), {{name, {at, at}}}},
                        fmt::format("{}|{}|{}|{}", wordOf(static_cast<SeamRow>(row->currentIndex())), name,
-                                   textIn(*function), textIn(*key)),
+                                   typedIn(*function), typedIn(*key)),
                        SeamState::Open));
     });
 }

@@ -82,6 +82,9 @@ public:
         addWidget(makePanel());
         withHairlines(this)->setStretchFactor(0, 1);
         setSizes({700, 330});
+        m_bits->hide();
+        m_members->hide();
+        m_decisions->hide();
 
         connect(m_states, &Segments::chosen, this, [this] { refresh(); });
         connect(m_focus, &Chip::clicked, this, [this] { focusOn({}); });
@@ -159,19 +162,47 @@ private:
         return grouping == Grouping::None ? "Every site" : "By " + toQt(wordOf(grouping));
     }
 
+    struct Drawn {
+        SeamGraph seams;
+        GraphLayout layout;
+    };
+
     void refresh()
     {
-        m_state = m_context.document.state();
         m_choice.states = static_cast<StateFilter>(m_states->current());
-        m_graph = seamGraphOf(*m_state, m_choice);
-        m_view->setGraph(std::move(m_graph.graph));
         setMenuText(*m_groups, nameOf(m_choice.grouping));
         setMenuText(*m_classes, m_choice.hazard ? toQt(wordOf(*m_choice.hazard)) : "All classes");
         setMenuText(*m_threads, m_choice.thread ? toQt(wordOf(*m_choice.thread)) : "All threads");
         m_focus->setFilter("Focus", toShown(m_choice.focus));
-        const int row = m_members->currentRow();
+        const StatePtr state = m_context.document.state();
+        const auto draw = [state, choice = m_choice](const Progress& progress) -> Result<Drawn> {
+            Drawn drawn{seamGraphOf(*state, choice)};
+            if (progress.isCancelled()) {
+                return cancelled();
+            }
+            drawn.layout = layOut(drawn.seams.graph);
+            return drawn;
+        };
+        m_context.services.jobs.run(m_drawing, "Laying out the graph", draw, [this, state](Result<Drawn> drawn) {
+            if (drawn) {
+                showGraph(state, *std::move(drawn));
+            }
+        });
+    }
+
+    void showGraph(const StatePtr& state, Drawn drawn)
+    {
+        m_state = state;
+        m_graph = std::move(drawn.seams);
+        m_view->setGraph(std::move(m_graph.graph), std::move(drawn.layout));
+        int row = std::max(m_members->currentRow(), 0);
+        if (const auto node = std::ranges::find(m_graph.members, m_choice.focus, &NodeMembers::resource);
+            std::exchange(m_choosesFocus, false) && node != m_graph.members.end()) {
+            m_view->setCurrent(m_view->graph().nodes[static_cast<std::size_t>(node - m_graph.members.begin())].id);
+            row = 0;
+        }
         showNode();
-        m_members->setCurrentRow(std::min(std::max(row, 0), m_members->count() - 1));
+        m_members->setCurrentRow(std::min(row, m_members->count() - 1));
     }
 
     /// One resource has room for its functions.
@@ -179,13 +210,9 @@ private:
     {
         m_choice = {resource.empty() ? Grouping::Class : Grouping::Function};
         m_choice.focus = resource;
+        m_choosesFocus = !resource.empty();
         m_states->setCurrent(0);
         refresh();
-        if (const auto node = std::ranges::find(m_graph.members, resource, &NodeMembers::resource);
-            !resource.empty() && node != m_graph.members.end()) {
-            m_view->setCurrent(m_view->graph().nodes[static_cast<std::size_t>(node - m_graph.members.begin())].id);
-            showNode();
-        }
     }
 
     void activateNode()
@@ -272,8 +299,10 @@ private:
     }
 
     PageContext m_context;
-    StatePtr m_state;
+    StatePtr m_state = m_context.document.state(); ///< of the graph that is shown
     GraphChoice m_choice;
+    bool m_choosesFocus = false; ///< the next graph opens at the resource that it is about
+    JobSlot m_drawing;
     SeamGraph m_graph; ///< whose graph the view has
     NodeMembers m_node;
     GraphView* m_view;

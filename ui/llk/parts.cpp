@@ -4,11 +4,6 @@
 
 namespace assay::llk {
 
-std::string textIn(const QLineEdit& line)
-{
-    return line.text().trimmed().toStdString();
-}
-
 QPushButton* addButton(QBoxLayout& layout, const QString& title, const std::function<void()>& click, const char* role)
 {
     auto* button = withRole(new QPushButton(title), role);

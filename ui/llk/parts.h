@@ -37,7 +37,7 @@ struct PageContext {
 };
 
 template <typename Enum>
-[[nodiscard]] QStringList wordsOf(Words words = kWords<Enum>)
+[[nodiscard]] QStringList wordChoices(Words words = kWords<Enum>)
 {
     QStringList list;
     std::ranges::transform(words, std::back_inserter(list), toQt);
@@ -69,7 +69,6 @@ template <typename Enum>
     });
 }
 
-[[nodiscard]] std::string textIn(const QLineEdit& line);
 QPushButton* addButton(QBoxLayout& layout, const QString& title, const std::function<void()>& click,
                        const char* role = "");
 /// A command whose keys act only while the focus is in `owner`.

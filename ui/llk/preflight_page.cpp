@@ -67,7 +67,7 @@ private:
     {
         const SourceRole* role = m_context.state().run.registry->sources.of(source.id);
         const Row row{source, new QComboBox, makeWrappedLabel()};
-        row.state->addItems(wordsOf<SourceState>());
+        row.state->addItems(wordChoices<SourceState>());
         row.state->setCurrentIndex(static_cast<int>(source.state));
         row.state->setAccessibleName(toShown(source.id));
         row.state->setEnabled(source.id != "code"); // it follows from the source tree below
@@ -114,7 +114,7 @@ private:
         m_file = addPath(*grid, "Saved as", m_context.document.reviewFile(), {});
         m_mode = new QComboBox;
         m_mode->setAccessibleName("Mode");
-        m_mode->addItems(wordsOf<Mode>());
+        m_mode->addItems(wordChoices<Mode>());
         m_mode->setCurrentIndex(static_cast<int>(state.review->mode));
         QHBoxLayout* last = makeRow(nullptr, {8});
         last->addWidget(m_mode);
@@ -176,10 +176,10 @@ private:
             "It is recorded with the run. It settles verdicts only if your registry lists it under authority.");
         dialog->openFor([this, id, note]() -> Result<> {
             if (const std::vector<SourceStatus> known = sources();
-                textIn(*id).empty() || findById(known, textIn(*id)) != nullptr) {
+                typedIn(*id).empty() || findById(known, typedIn(*id)) != nullptr) {
                 return failure("M00", {}, "The source needs a name of its own.");
             }
-            addSource({textIn(*id), SourceState::Yes, textIn(*note)});
+            addSource({typedIn(*id), SourceState::Yes, typedIn(*note)});
             showLimits();
             return {};
         });

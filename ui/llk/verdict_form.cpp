@@ -10,8 +10,8 @@ VerdictForm::VerdictForm(const PageContext& context)
     : m_context(context)
     , m_grid(new QGridLayout(this))
     , m_subject(makeShrinkingLabel({}, "heading"))
-    , m_verdict(makeChoice("Verdict", wordsOf<Verdict>(kEntryVerdicts)))
-    , m_class(makeChoice("Class", wordsOf<HazardClass>()))
+    , m_verdict(makeChoice("Verdict", wordChoices<Verdict>(kEntryVerdicts)))
+    , m_class(makeChoice("Class", wordChoices<HazardClass>()))
     , m_perf(makeChoice("Performance", {"No perf note", "OVER-SYNC", "REDUNDANT"}))
     , m_text(makeLine("Reason", "What happens here"))
     , m_because(makeLine("Safe because", "The assumption that it rests on"))
@@ -75,11 +75,11 @@ void VerdictForm::start(const QString& subject, const Entry& model, bool isNewSi
 
 Entry VerdictForm::entry() const
 {
-    const auto shown = [this](const QLineEdit* line) { return line->isVisibleTo(this) ? textIn(*line) : ""; };
+    const auto shown = [this](const QLineEdit* line) { return line->isVisibleTo(this) ? typedIn(*line) : ""; };
     Entry entry{.hazard = chosenIn<HazardClass>(*m_class),
                 .site = m_model.site,
                 .verdict = chosenIn<Verdict>(*m_verdict),
-                .text = textIn(*m_text),
+                .text = typedIn(*m_text),
                 .safeBecause = shown(m_because),
                 .fix = shown(m_fix),
                 .perf = {m_perf->currentIndex() > 0 ? m_perf->currentText().toStdString() : ""},

@@ -110,7 +110,7 @@ void WorkList::refresh()
 {
     const std::string key = current() != nullptr ? current()->key : "";
     const int row = m_view->currentIndex().row();
-    m_filter.words = textIn(*m_words);
+    m_filter.words = typedIn(*m_words);
     m_filter.states = static_cast<StateFilter>(m_states->current());
     m_model.show(m_context.document.state(), m_filter);
 

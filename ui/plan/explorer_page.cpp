@@ -96,7 +96,7 @@ void ExplorerPage::showTried(const Assessment& assessment, const Case& tried)
     const std::optional<OwnClaim>& own = m_exploration.ownClaim();
     if (const Expand expand = m_exploration.call().op->expand; own && expand != Expand::None) {
         const OwnClaim other{own->outputs, own->expand == expand ? Expand::None : expand};
-        remedies.push_back({(own->expand == expand ? "Try without " : "Try with ") + toQt(nameOf(expand)),
+        remedies.push_back({(own->expand == expand ? "Try without " : "Try with ") + toQt(wordOf(expand)),
                             [this, other] { m_exploration.tryLayouts(m_exploration.inputs(), other); }});
     }
     if (own) {

@@ -21,11 +21,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::string typedIn(const QLineEdit* line)
-{
-    return line->text().trimmed().toStdString();
-}
-
 QStringList listOf(const auto& texts)
 {
     QStringList list;
@@ -71,8 +66,8 @@ std::function<NewVariants()> addVariantFields(FormDialog& dialog, const std::vec
     const QLineEdit* threads =
         addCount(dialog, "Threads per block", last.shape.threads, "For occupancy, where there is no profile");
     return [=] {
-        return NewVariants{typedIn(kernel), typedIn(workload), static_cast<Backend>(backend->currentIndex()),
-                           typedIn(knob), toDouble(typedIn(threads))};
+        return NewVariants{typedIn(*kernel), typedIn(*workload), static_cast<Backend>(backend->currentIndex()),
+                           typedIn(*knob), toDouble(typedIn(*threads))};
     };
 }
 
@@ -115,7 +110,7 @@ void askForNewStudy(QWidget* parent, const Services& services, const OpenPath& o
     const QLineEdit* arch = dialog->addLine("Architecture", {}, "Such as sm_90; by default that of this machine's GPU");
     const auto prepare = [=]() -> Recipe<fs::path> {
         return [index = static_cast<std::size_t>(chosen->currentIndex()), place = toPath(folder->text()),
-                sm = typedIn(arch)](const Progress&) {
+                sm = typedIn(*arch)](const Progress&) {
             fs::path capsule = place / "capsule.yaml";
             return index < templates().size() ? writeTemplate(templates()[index].name, place, sm)
                                               : writeNewCapsule(capsule, {}).map([&] { return capsule; });
@@ -134,9 +129,9 @@ void askForReadOptions(QWidget* parent, const ReadOptions& options, const std::f
         dialog->addChoice("Decimal mark", QStringList("as the numbers show") + listOf(wordsOf(Decimal())));
     decimal->setCurrentText(toQt(wordOf(options.decimal)));
     dialog->openFor([=] {
-        const Value block = toDouble(typedIn(threads));
-        take({fromWord<Decimal>(decimal->currentText().toStdString()), typedIn(arch),
-              isPositive(block) ? block : Value(), toDouble(typedIn(smem))});
+        const Value block = toDouble(typedIn(*threads));
+        take({fromWord<Decimal>(decimal->currentText().toStdString()), typedIn(*arch),
+              isPositive(block) ? block : Value(), toDouble(typedIn(*smem))});
         return Result<>();
     });
 }
@@ -147,7 +142,7 @@ void askForTools(QWidget* parent)
     dialog->addNote("Reports and cubins are read through these. One that is left empty is looked for on PATH.");
     ToolPaths chosen = readToolPaths().value_or(ToolPaths());
     std::map<Tool, const QLineEdit*> lines;
-    for (const Tool tool : everyOne<Tool>()) {
+    for (const Tool tool : every<Tool>()) {
         lines[tool] = dialog->addPath(toQt(wordOf(tool)), FormDialog::PathKind::File, fromPath(chosen[tool]));
     }
     dialog->openFor([lines] {

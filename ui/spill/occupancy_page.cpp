@@ -31,6 +31,7 @@ OccupancyPage::OccupancyPage(const Services& services)
     for (const Architecture& architecture : architectures()) {
         m_arch->addItem(toQt(architecture.name()));
     }
+    setAccessibleName("Occupancy");
     m_arch->setCurrentText("sm_90");
     QHBoxLayout* inputs = makeRow(nullptr, {12});
     addLabelled(*inputs, "Architecture", m_arch);

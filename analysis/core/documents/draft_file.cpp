@@ -1,7 +1,7 @@
 #include "analysis/core/documents/draft_file.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
-#include "analysis/core/io/json_file.h"
 
 #include <QDateTime>
 #include <QFile>
@@ -41,11 +41,10 @@ Result<std::optional<Draft>> DraftFile::recover()
     const std::vector<fs::path> files = filesIn(draftsFolder(), ".json");
     for (const fs::path& file : std::views::reverse(files)) {
         if (file.filename().string().starts_with(name) && claim(file)) {
-            Draft draft;
-            const auto read = [&](const nlohmann::json& json) { draft = {json.at("base"), json.at("text")}; };
-            return readVersionedJson(file, kFormat, read)
-                .map([&] { return std::optional(draft); })
-                .or_else([this](const Diagnostic&) { m_lock.reset(); });
+            const auto read = [](const Field& root) {
+                return std::optional(Draft{root["base"].string(), root["text"].string()});
+            };
+            return readStoredFile(file, kFormat, read).or_else([this](const Diagnostic&) { m_lock.reset(); });
         }
     }
     return std::nullopt;

@@ -1,7 +1,6 @@
 #include "analysis/core/report/picture_pipe.h"
 
 #include "analysis/core/graph.h"
-#include "analysis/core/io/json_file.h"
 
 #include <QFile>
 #include <QProcess>
@@ -100,17 +99,19 @@ Result<std::vector<std::string>> drawElsewhere(std::span<const Figure> figures, 
 Result<std::string> answerDrawing(std::string_view request,
                                   const std::function<std::string(const Figure&, PictureFormat)>& draw)
 {
-    std::string answer;
-    const auto drawAll = [&](const nlohmann::json& root) {
+    try {
+        const nlohmann::json root = nlohmann::json::parse(request);
+        std::string answer;
         for (Figure figure : root.at("figures")) {
             for (FigureSeries& series : figure.series) {
                 series.values.resize(figure.categories.size());
             }
             answer += QByteArray::fromStdString(draw(figure, root.at("format"))).toBase64().toStdString() + '\n';
         }
-        return Result<>();
-    };
-    return parseJson(request, "-", drawAll).map([&] { return answer; });
+        return answer;
+    } catch (const nlohmann::json::exception& error) {
+        return failure("bad_document", "-", error.what());
+    }
 }
 
 } // namespace assay

@@ -1,7 +1,7 @@
 #include "analysis/core/report/seal.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
-#include "analysis/core/io/json_file.h"
 #include "analysis/core/io/sha256.h"
 #include "analysis/core/text.h"
 #include "analysis/core/workspace.h"
@@ -39,14 +39,15 @@ std::string toJson(const Seal& seal)
 
 Result<Seal> fromJson(std::string_view text, const fs::path& file)
 {
-    Seal seal;
-    const auto read = [&](const nlohmann::json& json) {
-        seal = {json.at("assay"), json.at("draft"), json.at("root").get<std::string>(), {}, json.at("checks")};
-        for (const auto& [path, hash] : json.at("evidence").get_ref<const nlohmann::json::object_t&>()) {
-            seal.artifacts.push_back({path, hash});
+    return parseJson(text, file, [](const Field& root) {
+        requireFormat(root, kFormat);
+        Seal seal{
+            root["assay"].string(), root["draft"].boolean(), root["root"].string(), {}, stringsIfAny(root["checks"])};
+        for (const auto& [path, hash] : root["evidence"].members()) {
+            seal.artifacts.push_back({path, hash.string()});
         }
-    };
-    return parseJson(text, file, upToFormat(kFormat, file, read)).map([&] { return seal; });
+        return seal;
+    });
 }
 
 /// The seal's line from its hash on; empty if there is none.

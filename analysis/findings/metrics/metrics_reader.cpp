@@ -1,4 +1,4 @@
-#include "analysis/core/io/json_file.h"
+#include "analysis/core/documents/json_file.h"
 #include "analysis/findings/layout.h"
 #include "analysis/findings/metrics/json_report_fields.h"
 #include "analysis/findings/metrics/words.h"
@@ -11,123 +11,142 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr std::string_view kBadDocument = "bad_document";
 
-/// It throws what nlohmann's accessors do, for readJsonFile to report.
+/// Fills what `fields` lists.
 class Reader {
 public:
-    explicit Reader(const Json& json)
-        : m_json(json)
+    explicit Reader(Field object)
+        : m_object(std::move(object))
     {
     }
 
     template <typename T>
-    static void read(const Json& json, T& value)
+    static void read(const Field& field, T& value)
     {
         if constexpr (Worded<T>) {
-            const std::optional<T> known = fromWord<T>(json.get<std::string>());
-            if (!known) {
-                throw Json::type_error::create(302, fmt::format("not one of {}", fmt::join(kWords<T>, ", ")), &json);
-            }
-            value = *known;
-        } else if constexpr (std::is_scalar_v<T> || std::same_as<T, std::string>) {
-            json.get_to(value);
+            value = field.as<T>(kWords<T>);
+        } else if constexpr (std::is_enum_v<T>) {
+            value = static_cast<T>(wholeNumber<std::underlying_type_t<T>>(field));
+        } else if constexpr (std::same_as<T, bool>) {
+            value = field.boolean();
+        } else if constexpr (std::integral<T>) {
+            value = wholeNumber<T>(field);
+        } else if constexpr (std::floating_point<T>) {
+            value = field.number();
+        } else if constexpr (std::same_as<T, std::string>) {
+            value = field.string();
         } else {
-            Reader reader(json);
+            Reader reader(field);
             fields(reader, value);
         }
     }
-    static void read(const Json& json, Cell& cell)
-    {
-        if (json.is_string()) {
-            cell = json.get<std::string>();
-        } else if (json.is_boolean()) {
-            cell = json.get<bool>();
-        } else if (json.is_number()) {
-            cell = json.is_number_float() ? Cell(json.get<double>()) : Cell(json.get<std::int64_t>());
-        }
-    }
+    static void read(const Field& field, Cell& cell) { cell = cellOf(field.json()); }
     template <typename T>
-    static void read(const Json& json, std::optional<T>& value)
+    static void read(const Field& field, std::optional<T>& value)
     {
         T made{};
-        read(json, made);
+        read(field, made);
         value = std::move(made);
     }
     template <typename T>
-    static void read(const Json& json, std::vector<T>& items)
+    static void read(const Field& field, std::vector<T>& items)
     {
-        for (const Json& item : json.get_ref<const Json::array_t&>()) {
+        for (const Field& item : field.items()) {
             read(item, items.emplace_back());
         }
     }
     template <typename T>
-    static void read(const Json& json, std::map<std::string, T>& entries)
+    static void read(const Field& field, std::map<std::string, T>& entries)
     {
-        for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) {
-            read(item, entries[key]);
+        for (const auto& [key, item] : field.members()) {
+            read(item, entries[std::string(key)]);
         }
     }
 
-    void operator()(const std::string& name, auto& value) const
+    void operator()(std::string_view name, auto& value) const
     {
-        if (has(name)) {
-            required(name, value);
+        if (const Field field = m_object[name]) {
+            read(field, value);
         }
     }
-    void required(const std::string& name, auto& value) const { read(m_json.at(name), value); }
-    void ifAny(const std::string& name, auto& value) const { (*this)(name, value); }
-    void derived(const std::string& /*name*/, const auto& /*value*/) const {}
-    void choice(const std::string& name, bool& value, const char* yes, const char* /*no*/) const
+    void required(std::string_view name, auto& value) const { read(m_object[name], value); }
+    void ifAny(std::string_view name, auto& value) const { (*this)(name, value); }
+    void derived(std::string_view /*name*/, const auto& /*value*/) const {}
+    void choice(std::string_view name, bool& value, const char* yes, const char* /*no*/) const
     {
-        value = m_json.at(name) == yes;
+        value = m_object[name].json() == yes;
     }
-    void inlined(const std::string& name, auto& value) const
+    void inlined(std::string_view name, auto& value) const
     {
-        if (has(name)) {
-            read(m_json, value);
+        if (m_object[name]) {
+            read(m_object, value);
         }
     }
-    void object(const std::string& name, const auto& list) const
+    void object(std::string_view name, const auto& list) const
     {
-        if (has(name)) {
-            Reader inner(m_json.at(name));
+        if (const Field field = m_object[name]) {
+            Reader inner(field);
             list(inner);
         }
     }
-    void extras(Extras& all, std::initializer_list<const char*> names) const
+    void extras(Extras& all, std::initializer_list<std::string_view> names) const
     {
-        Json wanted = names.size() == 0 ? m_json : Json::object();
-        for (const char* name : names) {
-            if (m_json.contains(name)) {
-                wanted[name] = m_json.at(name);
+        for (const auto& [name, field] : m_object.members()) {
+            if (names.size() == 0 || std::ranges::count(names, name) > 0) {
+                gather(field, Json::json_pointer() / std::string(name), all);
             }
-        }
-        const Json flat = wanted.empty() ? Json::object() : wanted.flatten();
-        for (const auto& [pointer, item] : flat.get_ref<const Json::object_t&>()) {
-            read(item, all[pointer]);
         }
     }
 
 private:
-    [[nodiscard]] bool has(const std::string& name) const
+    /// Python writes a count that went through a data frame as 3.0.
+    template <std::integral T>
+    static T wholeNumber(const Field& field)
     {
-        return m_json.contains(name) && !m_json.at(name).is_null();
+        constexpr double kMost = std::min(static_cast<double>(std::numeric_limits<T>::max()), 0x1p62);
+        const double number = field.number();
+        field.require(number >= (std::is_signed_v<T> ? -kMost : 0) && number <= kMost, "is out of range");
+        return field.json().get<T>();
     }
 
-    const Json& m_json;
+    static Cell cellOf(const Json& json)
+    {
+        if (json.is_number()) {
+            return json.is_number_float() ? Cell(json.get<double>()) : Cell(json.get<std::int64_t>());
+        }
+        if (json.is_boolean()) {
+            return json.get<bool>();
+        }
+        return json.is_string() ? Cell(json.get<std::string>()) : Cell();
+    }
+
+    static void gather(const Field& field, const Json::json_pointer& at, Extras& all)
+    {
+        const Json& json = field.json();
+        if (json.empty() || json.is_primitive()) {
+            all[at.to_string()] = cellOf(json);
+        } else if (json.is_object()) {
+            for (const auto& [name, member] : field.members()) {
+                gather(member, at / std::string(name), all);
+            }
+        } else {
+            for (std::size_t index = 0; const Field& item : field.items()) {
+                gather(item, at / index++, all);
+            }
+        }
+    }
+
+    Field m_object;
 };
 
 template <typename T>
 Result<T> readAs(const fs::path& file, T value = {})
 {
-    const auto read = [&](const Json& json) {
-        Reader::read(json, value);
-        return Result<>();
-    };
-    return readJsonFile(file, read).map([&] { return std::move(value); });
+    return readJsonFile(file, [&](const Field& root) {
+        Reader::read(root, value);
+        return std::move(value);
+    });
 }
 
 /// TraceLens does not say which operation a member is, but its name and time tell.
@@ -222,14 +241,18 @@ Result<> readCategory(const fs::path& folder, std::string_view category, Tier ti
 
 Result<TransferMetrics> readTransferData(const fs::path& file)
 {
-    TransferMetrics found;
-    const auto read = [&](const Json& json) {
-        Reader::read(json, found);
-        found.copyMs = roundedMs(json.at("memcpy_summary").value("total_time_us", 0.0));
-        found.collectiveMs = roundedMs(json.at("nccl_summary").value("total_time_us", 0.0));
-        return Result<>();
-    };
-    return readJsonFile(file, read).map([&] { return found; });
+    return readJsonFile(file, [](const Field& root) {
+        const auto totalMs = [&](std::string_view summary) {
+            root[summary].require(root[summary].exists(), "is missing");
+            const Field total = root[summary]["total_time_us"];
+            return roundedMs(total ? total.number() : 0);
+        };
+        TransferMetrics found;
+        Reader::read(root, found);
+        found.copyMs = totalMs("memcpy_summary");
+        found.collectiveMs = totalMs("nccl_summary");
+        return found;
+    });
 }
 
 Result<ModelFacts> readModelFacts(const fs::path& folder)

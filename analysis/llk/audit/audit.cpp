@@ -99,7 +99,7 @@ std::vector<HazardClass> classesOfNote(std::string_view note)
             return {classOf(*checker)};
         }
     }
-    std::vector<HazardClass> classes = every<HazardClass>();
+    std::vector<HazardClass> classes = listOfEvery<HazardClass>();
     std::erase_if(classes,
                   [&](HazardClass hazard) { return code == "SFPU_PARTIAL" && (hazard == Cb || hazard == Noc); });
     return classes;

@@ -14,8 +14,10 @@ struct Site {
 };
 
 enum class Role : std::uint8_t { Site, Guard, Consumer, Partner };
-template <>
-inline constexpr auto kWords<Role> = wordList("site", "guard", "consumer", "partner");
+constexpr auto wordsOf(Role /*tag*/)
+{
+    return wordList("site", "guard", "consumer", "partner");
+}
 
 /// A fact that a rule used.
 struct Evidence {

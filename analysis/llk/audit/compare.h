@@ -6,8 +6,10 @@
 namespace assay::llk {
 
 enum class ChangeKind : std::uint8_t { New, Changed, Gone, Same };
-template <>
-inline constexpr auto kWords<ChangeKind> = wordList("new", "changed", "gone", "same");
+constexpr auto wordsOf(ChangeKind /*tag*/)
+{
+    return wordList("new", "changed", "gone", "same");
+}
 
 struct Change {
     ChangeKind kind = ChangeKind::Same;

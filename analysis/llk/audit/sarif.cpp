@@ -1,4 +1,5 @@
 #include "analysis/core/documents/field.h"
+#include "analysis/core/io/uri.h"
 #include "analysis/llk/audit/audit_file.h"
 #include "analysis/llk/audit/compare.h"
 #include "analysis/llk/catalogue.h"
@@ -10,16 +11,6 @@
 namespace assay::llk {
 
 namespace {
-
-std::string uriOf(const std::filesystem::path& path)
-{
-    std::string uri = path.is_absolute() ? "file://" : "";
-    for (const char c : path.string()) {
-        const bool isPlain = isIdentifierPart(c) || c == '/' || c == '.' || c == '-';
-        uri += isPlain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-    return uri;
-}
 
 /// Square brackets would make a link.
 Json messageOf(std::string_view text)

@@ -9,7 +9,7 @@
 namespace assay::llk {
 
 struct AuditOptions {
-    std::vector<Checker> checkers = every<Checker>();
+    std::vector<Checker> checkers = listOfEvery<Checker>();
     std::optional<Texts> changedFiles;
     std::uint64_t kernelHoles = 0;
 };

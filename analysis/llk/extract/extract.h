@@ -29,9 +29,11 @@ enum class UnitStatus : std::uint8_t {
     ParseHole,
     Ok
 };
-template <>
-inline constexpr auto kWords<UnitStatus> = wordList("SKIP-noparse", "NON-KERNEL-CMD", "SKIP-nosrc", "EXEC-FAIL",
-                                                    "EMPTY-OUT", "PARSE-FAIL", "HOST-LEAK", "PARSE-HOLE", "ok");
+constexpr auto wordsOf(UnitStatus /*tag*/)
+{
+    return wordList("SKIP-noparse", "NON-KERNEL-CMD", "SKIP-nosrc", "EXEC-FAIL", "EMPTY-OUT", "PARSE-FAIL", "HOST-LEAK",
+                    "PARSE-HOLE", "ok");
+}
 
 struct UnitOutcome {
     std::string label;

@@ -14,8 +14,10 @@ enum class ParseMode : std::uint8_t {
     Kernel,  ///< those of every file but the system's
     Prelude, ///< none: the file is precompiled into FILE.pch
 };
-template <>
-inline constexpr auto kWords<ParseMode> = wordList("plain", "header", "kernel", "prelude");
+constexpr auto wordsOf(ParseMode /*tag*/)
+{
+    return wordList("plain", "header", "kernel", "prelude");
+}
 
 struct SourceUnit {
     std::filesystem::path folder; ///< which the file and the arguments are relative to

@@ -10,12 +10,16 @@
 namespace assay::llk {
 
 enum class Family : std::uint8_t { Function, Call, Macro, PointerWrite, PointerRead, Other };
-template <>
-inline constexpr auto kWords<Family> = wordList("function", "call", "macro", "pointer_write", "pointer_read");
+constexpr auto wordsOf(Family /*tag*/)
+{
+    return wordList("function", "call", "macro", "pointer_write", "pointer_read");
+}
 
 enum class Provenance : std::uint8_t { Call, Cast, Variable, Unresolved };
-template <>
-inline constexpr auto kWords<Provenance> = wordList("call", "cast", "var", "unresolved");
+constexpr auto wordsOf(Provenance /*tag*/)
+{
+    return wordList("call", "cast", "var", "unresolved");
+}
 
 inline constexpr std::uint32_t kEndOfFile = kNoRow;
 

@@ -7,8 +7,10 @@
 namespace assay::llk {
 
 enum class Grouping : std::uint8_t { Class, File, Function, None };
-template <>
-inline constexpr auto kWords<Grouping> = wordList("class", "file", "function", "none");
+constexpr auto wordsOf(Grouping /*tag*/)
+{
+    return wordList("class", "file", "function", "none");
+}
 
 enum class StateFilter : std::uint8_t { All, Open, Flagged };
 

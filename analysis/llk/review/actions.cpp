@@ -322,7 +322,7 @@ Edit addBound(std::string text, std::vector<HazardClass> classes)
 {
     return [text = std::move(text), classes = std::move(classes)](Review& review, const Run&) {
         review.bounds.push_back(
-            {newId("B"), reasonIn({.text = text}), classes.empty() ? every<HazardClass>() : classes});
+            {newId("B"), reasonIn({.text = text}), classes.empty() ? listOfEvery<HazardClass>() : classes});
         reopenBoundedClasses(review);
     };
 }

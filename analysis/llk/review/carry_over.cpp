@@ -337,8 +337,11 @@ Edit matchPrior(std::string prior, std::string entry)
         if (earlier == nullptr || match == nullptr || !now.isLive(*match)) {
             reject("M08", {}, "A match needs an entry of the prior run, and a live one of this run.");
         }
-        std::erase_if(review.reconcile, [&](const ReconcileRow& row) { return row.prior == prior; });
-        review.reconcile.push_back(rowFor(*earlier, Standing(*run.prior), match, now));
+        // The row keeps its place, and so stays under the cursor.
+        std::vector<ReconcileRow>& rows = review.reconcile;
+        const auto place = std::ranges::find(rows, prior, &ReconcileRow::prior) - rows.begin();
+        std::erase_if(rows, [&](const ReconcileRow& row) { return row.prior == prior; });
+        rows.insert(rows.begin() + place, rowFor(*earlier, Standing(*run.prior), match, now));
     };
 }
 

@@ -16,8 +16,10 @@ struct Gap {
 };
 
 enum class DriftRule : std::uint8_t { D1, D2, D3, D4, D5 };
-template <>
-inline constexpr auto kWords<DriftRule> = wordList("D1", "D2", "D3", "D4", "D5");
+constexpr auto wordsOf(DriftRule /*tag*/)
+{
+    return wordList("D1", "D2", "D3", "D4", "D5");
+}
 
 struct Drift {
     DriftRule rule = DriftRule::D1;

@@ -25,11 +25,12 @@ enum class Verdict : std::uint8_t {
     EmergentRace,
     AnnotatedSafe
 };
-template <>
-inline constexpr auto kWords<Verdict> =
-    wordList("SAFE", "FALSE-POSITIVE", "DISMISSED", "LATENT", "HARDENING-GAP", "UNCERTAIN", "RACE", "DATA-RACE",
-             "ORDERING-RACE", "DEADLOCK", "DEADLOCK-ORDERING", "INIT-BUG", "CORRUPTION", "LATENCY-HAZARD",
-             "EMERGENT-RACE", "ANNOTATED-SAFE");
+constexpr auto wordsOf(Verdict /*tag*/)
+{
+    return wordList("SAFE", "FALSE-POSITIVE", "DISMISSED", "LATENT", "HARDENING-GAP", "UNCERTAIN", "RACE", "DATA-RACE",
+                    "ORDERING-RACE", "DEADLOCK", "DEADLOCK-ORDERING", "INIT-BUG", "CORRUPTION", "LATENCY-HAZARD",
+                    "EMERGENT-RACE", "ANNOTATED-SAFE");
+}
 inline constexpr Words kEntryVerdicts = Words(kWords<Verdict>).first(static_cast<std::size_t>(Verdict::EmergentRace));
 
 inline constexpr int kUncertainRank = 2;
@@ -54,38 +55,54 @@ inline constexpr int kRaceRank = 3;
 }
 
 enum class Mode : std::uint8_t { Diff, Bounded, Exhaustive };
-template <>
-inline constexpr auto kWords<Mode> = wordList("diff", "bounded", "exhaustive");
+constexpr auto wordsOf(Mode /*tag*/)
+{
+    return wordList("diff", "bounded", "exhaustive");
+}
 
 enum class Status : std::uint8_t { Open, Done };
-template <>
-inline constexpr auto kWords<Status> = wordList("open", "done");
+constexpr auto wordsOf(Status /*tag*/)
+{
+    return wordList("open", "done");
+}
 
 enum class SourceState : std::uint8_t { Yes, No, IndexDown, NotApplicable };
-template <>
-inline constexpr auto kWords<SourceState> = wordList("yes", "no", "index-down", "n/a");
+constexpr auto wordsOf(SourceState /*tag*/)
+{
+    return wordList("yes", "no", "index-down", "n/a");
+}
 
 enum class Choice : std::uint8_t { Proceed };
-template <>
-inline constexpr auto kWords<Choice> = wordList("proceed");
+constexpr auto wordsOf(Choice /*tag*/)
+{
+    return wordList("proceed");
+}
 
 /// From the least cautious to the most.
 enum class SeamState : std::uint8_t { Open, Discharged, NoAuthority, Unmet };
-template <>
-inline constexpr auto kWords<SeamState> = wordList("open", "discharged", "no-authority", "unmet");
+constexpr auto wordsOf(SeamState /*tag*/)
+{
+    return wordList("open", "discharged", "no-authority", "unmet");
+}
 
 enum class JoinType : std::uint8_t { Emergent, Escalation, Annotation };
-template <>
-inline constexpr auto kWords<JoinType> = wordList("emergent", "escalation", "annotation");
+constexpr auto wordsOf(JoinType /*tag*/)
+{
+    return wordList("emergent", "escalation", "annotation");
+}
 
 /// From the least attention to the most.
 enum class FileState : std::uint8_t { NotOpened, OutOfScope, Abstained, Audited };
-template <>
-inline constexpr auto kWords<FileState> = wordList("not-opened", "out-of-scope", "abstained", "audited");
+constexpr auto wordsOf(FileState /*tag*/)
+{
+    return wordList("not-opened", "out-of-scope", "abstained", "audited");
+}
 
 enum class Outcome : std::uint8_t { Confirmed, Refuted, FalsePositiveCorrect, NotFound };
-template <>
-inline constexpr auto kWords<Outcome> = wordList("confirmed", "refuted", "false-positive-correct", "not-found");
+constexpr auto wordsOf(Outcome /*tag*/)
+{
+    return wordList("confirmed", "refuted", "false-positive-correct", "not-found");
+}
 
 /// What a record brings from its file.
 struct Origin {

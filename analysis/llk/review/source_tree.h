@@ -30,8 +30,10 @@ struct Citation {
 };
 
 enum class Freshness : std::uint8_t { Fresh, Moved, Stale, Unchecked };
-template <>
-inline constexpr auto kWords<Freshness> = wordList("fresh", "moved", "stale", "unchecked");
+constexpr auto wordsOf(Freshness /*tag*/)
+{
+    return wordList("fresh", "moved", "stale", "unchecked");
+}
 
 struct Whereabouts {
     Freshness freshness = Freshness::Unchecked;

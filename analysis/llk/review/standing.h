@@ -43,8 +43,10 @@ private:
 };
 
 enum class AnnotationState : std::uint8_t { Stale, Pending, Confirmed };
-template <>
-inline constexpr auto kWords<AnnotationState> = wordList("stale", "pending", "confirmed");
+constexpr auto wordsOf(AnnotationState /*tag*/)
+{
+    return wordList("stale", "pending", "confirmed");
+}
 
 [[nodiscard]] AnnotationState stateOf(const Join& annotation, const SourceTree* source);
 /// The state, with who confirmed it and when, and whether that was its own author.

@@ -81,7 +81,7 @@ void checkScenarios(Checker& checker, const Section& section)
                    expand != Expand::None && denial) {
             checker.report("P18", denial->line,
                            fmt::format("get_expand_impl is needed: the scenario {} is wrong without {}.",
-                                       printable(scenario->name), nameOf(expand)));
+                                       printable(scenario->name), wordOf(expand)));
             denial.reset();
         }
     }

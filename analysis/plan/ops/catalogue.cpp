@@ -90,7 +90,7 @@ Operator operatorOf(const std::vector<std::string_view>& row)
                 .outputs = wordsOf(cell(Column::Outputs)),
                 .labels = labelRuleOf(cell(Column::Labels), cell(Column::Roles)),
                 .partial = named<PartialRule>(kPartialRules, cell(Column::Partial)),
-                .expand = expandNamed(cell(Column::Expand)).value_or(Expand::None),
+                .expand = fromWord<Expand>(cell(Column::Expand)).value_or(Expand::None),
                 .cached = wordsOf(cell(Column::Cached)),
                 .exampleShapes = parseShapes(cell(Column::Shapes)).value(),
                 .exampleAttributes = parseAttributes(cell(Column::Example)).value()};

@@ -9,24 +9,6 @@
 
 namespace assay::plan {
 
-namespace {
-
-constexpr auto kExpands =
-    std::to_array<std::string_view>({"", "scale_bias", "scale_operand", "local_shape", "mask_rows", "causal_offset"});
-
-} // namespace
-
-std::string_view nameOf(Expand expand)
-{
-    return kExpands[static_cast<std::size_t>(expand)];
-}
-
-std::optional<Expand> expandNamed(std::string_view name)
-{
-    const auto* found = std::ranges::find(kExpands, name);
-    return found == kExpands.end() ? std::nullopt : std::optional(static_cast<Expand>(found - kExpands.begin()));
-}
-
 std::string Call::inputName(std::size_t input) const
 {
     if (op->isVariadic || input >= op->inputs.size()) {

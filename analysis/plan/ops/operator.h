@@ -1,6 +1,7 @@
 // What Assay knows of an operator, from its catalogue or from a user's description, and a call of one.
 #pragma once
 
+#include "analysis/core/words.h"
 #include "analysis/plan/layout/layout.h"
 #include "analysis/plan/ops/attributes.h"
 
@@ -46,10 +47,10 @@ enum class Family : std::uint8_t {
 
 /// The `get_expand_impl` that a case needs, because the plain local call would be wrong.
 enum class Expand : std::uint8_t { None, ScaleBias, ScaleOperand, LocalShape, MaskRows, CausalOffset };
-
-/// Empty for None.
-[[nodiscard]] std::string_view nameOf(Expand expand);
-[[nodiscard]] std::optional<Expand> expandNamed(std::string_view name);
+constexpr auto wordsOf(Expand /*tag*/)
+{
+    return wordList("", "scale_bias", "scale_operand", "local_shape", "mask_rows", "causal_offset");
+}
 
 /// Which Partial inputs an operator takes.
 enum class PartialRule : std::uint8_t {

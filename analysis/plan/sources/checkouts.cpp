@@ -1,7 +1,7 @@
 #include "analysis/plan/sources/checkouts.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
-#include "analysis/core/io/json_file.h"
 #include "analysis/plan/ops/catalogue.h"
 
 #include <fmt/format.h>
@@ -92,15 +92,14 @@ void addRegistered(Survey& made, const Registry& registry)
 
 Result<CheckoutPaths> rememberedCheckouts()
 {
-    CheckoutPaths paths;
-    const auto read = [&](const nlohmann::json& json) {
+    const auto read = [](const Field& root) {
+        CheckoutPaths paths;
         for (const auto& [key, member] : kPathKeys) {
-            paths.*member = json.value(key, "");
+            paths.*member = stringIfAny(root[key]);
         }
-    };
-    return (isRegularFile(rememberedFile()) ? readVersionedJson(rememberedFile(), kFormat, read) : Result<>()).map([&] {
         return paths;
-    });
+    };
+    return isRegularFile(rememberedFile()) ? readStoredFile(rememberedFile(), kFormat, read) : CheckoutPaths();
 }
 
 Result<> rememberCheckouts(const CheckoutPaths& paths)

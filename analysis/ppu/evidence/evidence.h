@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/core/progress.h"
+#include "analysis/core/words.h"
 #include "analysis/ppu/evidence/identity.h"
 
 #include <map>
@@ -22,12 +23,6 @@ enum class Kind : std::uint8_t {
 
 enum class Grade : std::uint8_t { Diagnostic, Decision };
 inline constexpr auto kGradeWords = std::to_array<std::string_view>({"diagnostic", "decision"});
-
-template <typename Enum, std::size_t Count>
-[[nodiscard]] constexpr std::string_view wordOf(Enum value, const std::array<std::string_view, Count>& words)
-{
-    return words[static_cast<std::size_t>(value)];
-}
 
 /// For what a shared reader refuses, and one of this area's rules names.
 template <typename T>

@@ -25,7 +25,7 @@ std::string scalarText(const std::string& value)
 {
     static const RE2 kPlain(R"([A-Za-z][\w .;()/+-]*[\w.)]|[A-Za-z]|\d{1,9})");
     const bool isWordOfYaml =
-        std::ranges::count(words("null", "true", "false", "yes", "no", "on", "off"), lowerCased(value)) > 0;
+        std::ranges::count(wordList("null", "true", "false", "yes", "no", "on", "off"), lowerCased(value)) > 0;
     return RE2::FullMatch(value, kPlain) && !isWordOfYaml
                ? value
                : Json(value).dump(-1, ' ', false, Json::error_handler_t::replace);

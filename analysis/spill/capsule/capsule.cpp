@@ -128,7 +128,7 @@ const LedgerInfo& infoOf(Ledger ledger)
 Capsule::Capsule(Tree tree)
     : m_tree(std::move(tree))
 {
-    for (const Ledger ledger : everyOne<Ledger>()) {
+    for (const Ledger ledger : every<Ledger>()) {
         std::vector<LedgerItem>& items = m_items[ledger];
         for (const std::string_view list : infoOf(ledger).lists) {
             for (const Field& item : isNull(at(list)) ? std::vector<Field>() : at(list).items()) {
@@ -183,7 +183,7 @@ const LedgerItem* Capsule::find(Ledger ledger, const std::string& id) const
 bool isNull(const Field& field)
 {
     return !field ||
-           (field.json().is_string() && std::ranges::count(words("null", "Null", "NULL", "~"), field.string()) > 0);
+           (field.json().is_string() && std::ranges::count(wordList("null", "Null", "NULL", "~"), field.string()) > 0);
 }
 
 std::string scalarIn(const Field& field)
@@ -213,7 +213,7 @@ bool looksLikeCapsule(const fs::path& file)
     constexpr std::size_t kProseBytes = 1 << 20;
     const std::string extension = lowerCased(file.extension().native());
     const std::string head = '\n' + headOf(file, isYamlName(file) || extension == ".md" ? kProseBytes : 4096);
-    return std::ranges::any_of(words("\nSTATE_VERSION:", "\nCLAIM_LEDGER:", "\nCAPSULE_HEALTH:"),
+    return std::ranges::any_of(wordList("\nSTATE_VERSION:", "\nCLAIM_LEDGER:", "\nCAPSULE_HEALTH:"),
                                [&](std::string_view key) { return contains(head, key); });
 }
 

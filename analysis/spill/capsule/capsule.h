@@ -4,7 +4,7 @@
 
 #include "analysis/core/documents/field.h"
 #include "analysis/core/table.h"
-#include "analysis/spill/words.h"
+#include "analysis/core/words.h"
 
 #include <map>
 #include <set>
@@ -14,7 +14,7 @@ namespace assay::spill {
 enum class Ledger : std::uint8_t { Source, Hypothesis, Verdict, Gap, Claim, Evidence, Experiment, Question };
 constexpr auto wordsOf(Ledger /*tag*/)
 {
-    return words("source", "hypothesis", "verdict", "gap", "claim", "evidence", "experiment", "question");
+    return wordList("source", "hypothesis", "verdict", "gap", "claim", "evidence", "experiment", "question");
 }
 
 struct LedgerInfo {

@@ -152,7 +152,7 @@ private:
 
     void checkLedgers()
     {
-        for (const Ledger ledger : everyOne<Ledger>()) {
+        for (const Ledger ledger : every<Ledger>()) {
             for (const LedgerItem& before : m_previous.items(ledger)) {
                 const LedgerItem* now = m_capsule.find(ledger, before.id);
                 now != nullptr ? checkSurvivor(ledger, before, *now) : checkGone(before.id, m_capsule.at(before.list));

@@ -13,9 +13,9 @@ namespace {
 
 constexpr std::string_view kVerified = "VERIFIED";
 
-constexpr auto kRequired = words("STATE_VERSION", "profile.project_name", "profile.stage_plan", "profile.current_stage",
-                                 "profile.last_updated", "profile.scope_lock", "environment_inventory",
-                                 "ARTIFACT_INDEX", "EVAL_PLAN", "DELTA_LOG", "CAPSULE_HEALTH");
+constexpr auto kRequired = wordList(
+    "STATE_VERSION", "profile.project_name", "profile.stage_plan", "profile.current_stage", "profile.last_updated",
+    "profile.scope_lock", "environment_inventory", "ARTIFACT_INDEX", "EVAL_PLAN", "DELTA_LOG", "CAPSULE_HEALTH");
 
 struct Reference {
     Ledger from;
@@ -36,7 +36,7 @@ constexpr auto kReferences = std::to_array<Reference>({
 /// With or without what follows its first point.
 bool isKnownMetric(std::string_view word)
 {
-    return std::ranges::any_of(everyOne<Key>(), [&](Key key) {
+    return std::ranges::any_of(every<Key>(), [&](Key key) {
         return std::ranges::any_of(
             infoOf(key).metrics, [&](std::string_view metric) { return metric == word || upTo(metric, ".") == word; });
     });
@@ -65,7 +65,7 @@ private:
     void checkKeys()
     {
         std::ranges::for_each(kRequired, [this](std::string_view path) { require(m_capsule.at(path)); });
-        for (const Ledger ledger : everyOne<Ledger>()) {
+        for (const Ledger ledger : every<Ledger>()) {
             std::ranges::for_each(infoOf(ledger).lists, [this](std::string_view path) { require(m_capsule.at(path)); });
             for (const LedgerItem& item : m_capsule.items(ledger)) {
                 checkItem(ledger, item);
@@ -73,7 +73,8 @@ private:
             }
         }
         for (const Field& stone : entriesIn(m_capsule.at("TOMBSTONES"))) {
-            std::ranges::for_each(words("id", "reason", "pointer"), [&](std::string_view key) { require(stone[key]); });
+            std::ranges::for_each(wordList("id", "reason", "pointer"),
+                                  [&](std::string_view key) { require(stone[key]); });
         }
     }
 
@@ -132,7 +133,7 @@ private:
     void checkProse(const Field& prose)
     {
         for (const std::string& word : wordsIn(prose)) {
-            for (const Ledger ledger : everyOne<Ledger>()) {
+            for (const Ledger ledger : every<Ledger>()) {
                 if (ledger != Ledger::Source && infoOf(ledger).fits(word)) {
                     checkReference(prose, word, ledger);
                 }

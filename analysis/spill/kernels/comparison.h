@@ -10,7 +10,7 @@ struct KernelChange {
     enum class Kind : std::uint8_t { Worse, Added, Removed, Better, Changed, Same };
     friend constexpr auto wordsOf(Kind /*tag*/)
     {
-        return words("worse", "added", "removed", "better", "changed", "same");
+        return wordList("worse", "added", "removed", "better", "changed", "same");
     }
 
     const Kernel* before = nullptr;

@@ -35,7 +35,7 @@ Profile profileOf(std::span<const Launch* const> launches)
     Profile profile{.launchCount = launches.size()};
     PerKey<std::vector<double>> values;
     for (const Launch* launch : launches) {
-        for (const Key key : everyOne<Key>()) {
+        for (const Key key : every<Key>()) {
             profile.isMentioned[key] = profile.isMentioned[key] || launch->mentioned[static_cast<std::size_t>(key)];
             if (const Value value = launch->values[key]) {
                 values[key].push_back(*value);
@@ -52,7 +52,7 @@ Profile profileOf(std::span<const Launch* const> launches)
             profile.sms.push_back(*launch->sm);
         }
     }
-    for (const Key key : everyOne<Key>()) {
+    for (const Key key : every<Key>()) {
         profile.medians[key] = values[key].empty() ? Value() : statsOf(values[key]).median;
     }
     return profile;
@@ -96,7 +96,7 @@ Measures measure(const Evidence& evidence)
 
 std::optional<SpillAmounts> spillAmountsOf(std::span<const Measures* const> kernels)
 {
-    for (const auto source : everyOne<SpillAmounts::Source>()) {
+    for (const auto source : every<SpillAmounts::Source>()) {
         SpillAmounts spills{source};
         for (const Measures* kernel : kernels) {
             if (const Value amount =

@@ -62,14 +62,14 @@ enum class LocalClass : std::uint8_t {
 };
 constexpr auto wordsOf(LocalClass /*tag*/)
 {
-    return words("none", "spill_dominant", "array_dominant", "mixed", "shared_spill", "unattributed", "inconsistent",
-                 "unknown");
+    return wordList("none", "spill_dominant", "array_dominant", "mixed", "shared_spill", "unattributed", "inconsistent",
+                    "unknown");
 }
 
 enum class Confidence : std::uint8_t { Low, Medium, High };
 constexpr auto wordsOf(Confidence /*tag*/)
 {
-    return words("low", "medium", "high");
+    return wordList("low", "medium", "high");
 }
 
 struct LocalUse {
@@ -102,7 +102,7 @@ struct Measures {
 /// S, which is only comparable among kernels that have it in one unit.
 struct SpillAmounts {
     enum class Source : std::uint8_t { Requests, Bytes };
-    friend constexpr auto wordsOf(Source /*tag*/) { return words("requests", "bytes"); }
+    friend constexpr auto wordsOf(Source /*tag*/) { return wordList("requests", "bytes"); }
 
     Source source = Source::Bytes;
     std::vector<double> amounts;

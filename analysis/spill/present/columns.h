@@ -1,8 +1,8 @@
 // A TableBuilder with the kinds of column that this area's tables are made of.
 #pragma once
 
+#include "analysis/core/words.h"
 #include "analysis/spill/value.h"
-#include "analysis/spill/words.h"
 
 namespace assay::spill {
 

@@ -57,7 +57,7 @@ Result<EvidenceText> sourceOf(const fs::path& file, const fs::path& listing, std
 
 std::vector<ExcerptChoice> excerptsOf(const Evidence& evidence)
 {
-    constexpr auto kTitles = words("Profile", "ptxas log", "Resource dump", "SASS", "Cache");
+    constexpr auto kTitles = wordList("Profile", "ptxas log", "Resource dump", "SASS", "Cache");
     const SassFunction sass = evidence.sass.value_or(SassFunction());
     std::map<std::string, std::vector<MarkedLine>> marksOf;
     for (const auto& [place, accesses] : sass.bySource) {

@@ -37,7 +37,7 @@ DetailSection profileSection(const Profile& profile)
     DetailSection section{profile.launchCount == 1 ? "Nsight Compute"
                                                    : fmt::format("Nsight Compute, medians of {} launches",
                                                                  formatCount(profile.launchCount))};
-    for (const Key key : everyOne<Key>()) {
+    for (const Key key : every<Key>()) {
         const std::string model(profile.models.areBoth() ? "both" : wordOf(profile.models.only()));
         if (profile.has(key) || profile.isMentioned[key]) {
             section.details.push_back(

@@ -174,7 +174,7 @@ Table launchTable(const KernelSetPtr& set)
     table.text({"id", "ID"}, [](const Row& row) { return row.second->id; });
     table.text(kKernelHeading, [](const Row& row) { return row.first->ncu->kernels[row.second->kernel]; });
     table.word({"model"}, [](const Row& row) { return row.second->model; }, IfAny);
-    for (const Key key : everyOne<Key>() | std::views::filter([](Key each) { return each != Key::Model; })) {
+    for (const Key key : every<Key>() | std::views::filter([](Key each) { return each != Key::Model; })) {
         const bool isShare = infoOf(key).quantity == Quantity::Number && key != Key::Cluster;
         table.number(
             {.name = std::string(wordOf(key)), .unit = isShare ? Unit::Number : Unit::Count},

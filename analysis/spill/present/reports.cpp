@@ -27,7 +27,7 @@ std::string paragraphOf(const Verdict& verdict)
 /// Without the columns that would not fit a page, and that the report gives elsewhere.
 Table forPaper(const StudySheet& sheet)
 {
-    constexpr auto kLeftOut = words("variants.K005", "variants.K004", "variants.knobs", "points.note");
+    constexpr auto kLeftOut = wordList("variants.K005", "variants.K004", "variants.knobs", "points.note");
     Table table = sheet.table;
     for (TableColumn& column : table.columns) {
         column.heading.isDetail =
@@ -167,7 +167,7 @@ Result<Report> capsuleReport(const fs::path& file, const fs::path& previous)
             report.checks.push_back(fmt::format("CAP20 to CAP26, against {}", previous.filename().string()));
             report.files.push_back(artifactOf(report.root, previous));
         }
-        for (const Ledger ledger : everyOne<Ledger>()) {
+        for (const Ledger ledger : every<Ledger>()) {
             report.sheets.push_back({std::string(infoOf(ledger).title), ledgerTable(capsule, ledger)});
         }
         return report;

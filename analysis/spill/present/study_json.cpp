@@ -127,7 +127,7 @@ Json Writer::capability(std::size_t at) const
               {"tier", jsonOf(row.tier)},
               {"variants", idsOf(row.variants)},
               {"metric_drift", Json::array()}};
-    for (const Key key : everyOne<Key>()) {
+    for (const Key key : every<Key>()) {
         json["cells"][wordOf(key)] = wordOf(row.cells[key].best);
         if (row.cells[key].drifts) {
             json["metric_drift"].push_back(wordOf(key));

@@ -87,7 +87,7 @@ std::string cliffsOf(const SweepResult& result)
 std::string describe(const StudyAnalysis& analysis, const RewriteSummary& summary)
 {
     constexpr auto kVerdicts =
-        words("helps some workloads and hurts others", "helps in general", "is not shown to help in general");
+        wordList("helps some workloads and hurts others", "helps in general", "is not shown to help in general");
     const auto where = [&](std::string_view verb, std::span<const std::size_t> pairs) {
         std::vector<std::string> places;
         for (const std::size_t pair : pairs) {
@@ -222,14 +222,15 @@ Verdict verdictOnPairs(const StudyAnalysis& analysis)
 
 Verdict verdictOnLocalUse(const StudyAnalysis& analysis)
 {
-    constexpr auto kCalibrations = words("No variant has an expected class, so the thresholds are not calibrated here.",
-                                         "Every variant with an expected class has that class.",
-                                         "A variant lacks its expected class, so every class has low confidence.");
-    constexpr auto kUses = words("with no local memory", "with mainly spills", "with mainly arrays", "with both",
-                                 "with spills to shared memory", "with local use of unknown cause",
-                                 "with counters that disagree", "not measured");
+    constexpr auto kCalibrations =
+        wordList("No variant has an expected class, so the thresholds are not calibrated here.",
+                 "Every variant with an expected class has that class.",
+                 "A variant lacks its expected class, so every class has low confidence.");
+    constexpr auto kUses = wordList("with no local memory", "with mainly spills", "with mainly arrays", "with both",
+                                    "with spills to shared memory", "with local use of unknown cause",
+                                    "with counters that disagree", "not measured");
     std::vector<std::string> counts;
-    for (const LocalClass kind : everyOne<LocalClass>()) {
+    for (const LocalClass kind : every<LocalClass>()) {
         if (const auto count = std::ranges::count(analysis.variants, kind, &VariantResult::localClass); count > 0) {
             counts.push_back(fmt::format("{} {}", count, kUses.at(static_cast<std::size_t>(kind))));
         }
@@ -253,7 +254,7 @@ Verdict verdictOnCapability(const StudyAnalysis& analysis)
 
 Verdict verdictOnMotifs(const StudyAnalysis& analysis)
 {
-    constexpr auto kStates = words("incomplete", "one-sided", "complete");
+    constexpr auto kStates = wordList("incomplete", "one-sided", "complete");
     return analysis.motifMap ? Verdict{fmt::format("The motif map is {}.",
                                                    kStates.at(static_cast<std::size_t>(analysis.motifMap->verdict))),
                                        analysis.motifMap->reason}

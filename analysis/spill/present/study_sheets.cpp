@@ -249,7 +249,7 @@ Table capabilityTable(const AnalysisPtr& analysis)
     table.number({.name = "tier", .label = "Tier", .blankMeans = "It lacks even registers or the model"},
                  &CapabilityRow::tier);
     table.word({"K002", "Spill studies are"}, &CapabilityRow::feasibility);
-    for (const Key key : everyOne<Key>()) {
+    for (const Key key : every<Key>()) {
         table.word(
             {std::string(wordOf(key))}, [key](const CapabilityRow& row) { return row.cells[key].best; }, OnRequest);
     }
@@ -341,7 +341,7 @@ Matrix capabilityMatrix(const AnalysisPtr& analysis)
                              {CellState::Unknown, "absent", "not in the export"},
                              {CellState::Bad, "error", "the export failed"},
                              {CellState::Neutral, "*", "differs with the version of ncu"}}};
-    for (const Key key : everyOne<Key>()) {
+    for (const Key key : every<Key>()) {
         const std::optional<int> tier = infoOf(key).tier;
         matrix.rows.push_back(tier ? fmt::format("{} (tier {})", wordOf(key), *tier) : std::string(wordOf(key)));
     }

@@ -15,7 +15,7 @@ inline constexpr std::size_t kCaptureLimitBytes = std::size_t{2} << 30;
 enum class Role : std::uint8_t { Ncu, Ptxas, Resources, Sass, Cache };
 constexpr auto wordsOf(Role /*tag*/)
 {
-    return words("ncu", "ptxas", "resources", "sass", "cache");
+    return wordList("ncu", "ptxas", "resources", "sass", "cache");
 }
 
 /// One file. It may play several roles, as a cubin does.

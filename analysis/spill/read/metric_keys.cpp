@@ -46,7 +46,7 @@ std::optional<KeyMatch> findKey(std::string_view name)
 {
     static const auto kByName = [] {
         std::unordered_map<std::string, KeyMatch> byName;
-        for (const Key key : everyOne<Key>()) {
+        for (const Key key : every<Key>()) {
             byName[lowerCased(kKeys[key].label)] = {key, 0};
             byName[std::string(kKeys[key].metrics[0])] = {key, 0};
             byName[std::string(kKeys[key].metrics[1])] = {key, 1};

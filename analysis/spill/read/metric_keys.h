@@ -1,7 +1,7 @@
 // The Nsight Compute metrics that spill studies use, under short keys that outlast their renamings.
 #pragma once
 
-#include "analysis/spill/words.h"
+#include "analysis/core/words.h"
 
 #include <cstdint>
 #include <string>
@@ -28,14 +28,14 @@ enum class Key : std::uint8_t {
 };
 constexpr auto wordsOf(Key /*tag*/)
 {
-    return words("model", "regs", "duration_ns", "block", "smem_static", "smem_dynamic", "smem_config", "cluster",
-                 "occ_theory", "occ_achieved", "local_ld", "local_st", "spill_inst", "spill_req", "spill_pct",
-                 "spill_shared");
+    return wordList("model", "regs", "duration_ns", "block", "smem_static", "smem_dynamic", "smem_config", "cluster",
+                    "occ_theory", "occ_achieved", "local_ld", "local_st", "spill_inst", "spill_req", "spill_pct",
+                    "spill_shared");
 }
 
 template <typename T>
 struct PerKey {
-    std::array<T, wordsOf(Key()).size()> all{};
+    std::array<T, kWords<Key>.size()> all{};
 
     T& operator[](Key key) { return all[static_cast<std::size_t>(key)]; }
     const T& operator[](Key key) const { return all[static_cast<std::size_t>(key)]; }
@@ -44,7 +44,7 @@ struct PerKey {
 enum class Model : std::uint8_t { Simt, Tile };
 constexpr auto wordsOf(Model /*tag*/)
 {
-    return words("SIMT", "Tile");
+    return wordList("SIMT", "Tile");
 }
 
 enum class Quantity : std::uint8_t { Word, Count, Number, Time, Bytes };

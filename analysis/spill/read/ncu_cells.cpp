@@ -47,7 +47,7 @@ std::string withoutSpaces(std::string_view value)
     std::string kept;
     while (!value.empty()) {
         if (isDigit(value.front()) ||
-            !std::ranges::any_of(words(" ", "\u00A0", "\u202F", "'", "\u2019"),
+            !std::ranges::any_of(wordList(" ", "\u00A0", "\u202F", "'", "\u2019"),
                                  [&](std::string_view space) { return removePrefix(value, space); })) {
             kept += value.front();
             value.remove_prefix(1);
@@ -242,10 +242,10 @@ Value scaleOfUnit(std::string_view unit, Quantity quantity)
         return found != names.end() ? Value(std::pow(1000.0, found - names.begin())) : Value();
     };
     if (quantity == Quantity::Time) {
-        return firstOf({thousandsBy(unit, words("ns", "us", "ms", "s")),
-                        thousandsBy(unit, words("nsecond", "usecond", "msecond", "second"))});
+        return firstOf({thousandsBy(unit, wordList("ns", "us", "ms", "s")),
+                        thousandsBy(unit, wordList("nsecond", "usecond", "msecond", "second"))});
     }
-    const Value scale = thousandsBy(upTo(unit, "/"), words("byte", "Kbyte", "Mbyte", "Gbyte", "Tbyte"));
+    const Value scale = thousandsBy(upTo(unit, "/"), wordList("byte", "Kbyte", "Mbyte", "Gbyte", "Tbyte"));
     return quantity == Quantity::Bytes ? scale : scale.value_or(1);
 }
 

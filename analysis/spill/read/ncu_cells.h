@@ -12,7 +12,7 @@ namespace assay::spill {
 enum class Decimal : std::uint8_t { Point, Comma };
 constexpr auto wordsOf(Decimal /*tag*/)
 {
-    return words("point", "comma");
+    return wordList("point", "comma");
 }
 
 /// Without their outer quotes; doubled quotes stay doubled. False if a quote is left open.

@@ -45,8 +45,8 @@ private:
 struct Launch {
     KeyValues values; ///< all but the model
     std::optional<Model> model;
-    std::bitset<wordsOf(Key()).size()> mentioned; ///< keys that the file names, with or without a value
-    std::uint32_t kernel = 0;                     ///< in NcuExport::kernels
+    std::bitset<kWords<Key>.size()> mentioned; ///< keys that the file names, with or without a value
+    std::uint32_t kernel = 0;                  ///< in NcuExport::kernels
     std::uint32_t table = 0;
     std::optional<std::int64_t> sm; ///< from the column CC
     std::uint64_t line = 0;

@@ -1,7 +1,7 @@
 #include "analysis/spill/read/tools.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
-#include "analysis/core/io/json_file.h"
 #include "analysis/core/io/process.h"
 #include "analysis/core/markdown_text.h"
 #include "analysis/core/text.h"
@@ -41,17 +41,16 @@ std::string shellWord(std::string_view word)
 
 Result<ToolPaths> readToolPaths()
 {
-    ToolPaths paths;
-    const auto read = [&](const nlohmann::json& settings) {
-        for (const Tool tool : everyOne<Tool>()) {
-            if (settings.contains(wordOf(tool))) {
-                paths[tool] = settings.at(wordOf(tool)).get<std::string>();
+    const auto read = [](const Field& settings) {
+        ToolPaths paths;
+        for (const Tool tool : every<Tool>()) {
+            if (const Field path = settings[wordOf(tool)]) {
+                paths[tool] = path.string();
             }
         }
-    };
-    return (isRegularFile(settingsFile()) ? readVersionedJson(settingsFile(), kFormat, read) : Result<>()).map([&] {
         return paths;
-    });
+    };
+    return isRegularFile(settingsFile()) ? readStoredFile(settingsFile(), kFormat, read) : ToolPaths();
 }
 
 Result<> saveToolPaths(const ToolPaths& paths)

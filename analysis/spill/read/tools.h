@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/core/progress.h"
-#include "analysis/spill/words.h"
+#include "analysis/core/words.h"
 
 #include <map>
 
@@ -12,7 +12,7 @@ namespace assay::spill {
 enum class Tool : std::uint8_t { Ncu, Cuobjdump, Nvdisasm };
 constexpr auto wordsOf(Tool /*tag*/)
 {
-    return words("ncu", "cuobjdump", "nvdisasm");
+    return wordList("ncu", "cuobjdump", "nvdisasm");
 }
 
 /// Those that the user has chosen over the ones on PATH.

@@ -23,8 +23,8 @@ constexpr double kDefaultTimeoutSeconds = 600;
 constexpr double kLongestTimeoutSeconds = 1e9;
 
 /// Each would run text that the plan cannot show as a command, or gain rights.
-constexpr auto kRefusedPrograms = words("sh", "bash", "dash", "ash", "zsh", "ksh", "mksh", "csh", "tcsh", "fish",
-                                        "rbash", "cmd", "powershell", "pwsh", "sudo", "su", "doas", "pkexec", "env");
+constexpr auto kRefusedPrograms = wordList("sh", "bash", "dash", "ash", "zsh", "ksh", "mksh", "csh", "tcsh", "fish",
+                                           "rbash", "cmd", "powershell", "pwsh", "sudo", "su", "doas", "pkexec", "env");
 
 std::string programName(const fs::path& program)
 {
@@ -61,7 +61,7 @@ public:
         }
         planned.variables["LC_ALL"] = "C";
         planned.variables["TRITON_CACHE_DIR"] = m_out / kCacheFolderName;
-        for (const Step step : everyOne<Step>()) {
+        for (const Step step : every<Step>()) {
             if (const Field argv = steps[wordOf(step)]) {
                 planned.steps.push_back(planStep(step, argv));
             }
@@ -210,7 +210,7 @@ Field stepsOf(const Study& study)
     const Field run = study.tree.root(kBadStep)["run"];
     run.require(run.exists(), "is missing, so the study has nothing to run");
     for (const auto& [name, argv] : run["steps"].members()) {
-        argv.require(fromWord<Step>(name).has_value(), fmt::format("is none of {}", fmt::join(wordsOf(Step()), ", ")));
+        argv.require(fromWord<Step>(name).has_value(), fmt::format("is none of {}", fmt::join(kWords<Step>, ", ")));
     }
     return run["steps"];
 }

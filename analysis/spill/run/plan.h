@@ -15,7 +15,7 @@ inline constexpr std::string_view kCacheFolderName = "triton-cache";
 enum class Step : std::uint8_t { Compile, Resources, Sass, Time, Profile };
 constexpr auto wordsOf(Step /*tag*/)
 {
-    return words("compile", "resources", "sass", "time", "profile");
+    return wordList("compile", "resources", "sass", "time", "profile");
 }
 
 /// The first is the program: its absolute path, or its bare name if it was not found.

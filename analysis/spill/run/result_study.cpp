@@ -12,14 +12,14 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr auto kTimingKeys = words("warmup", "timings_us", "check");
+constexpr auto kTimingKeys = wordList("warmup", "timings_us", "check");
 /// In the order of Role.
-constexpr auto kFileNames = words("ncu.csv", "ptxas.log", "resources.txt", "sass.txt");
+constexpr auto kFileNames = wordList("ncu.csv", "ptxas.log", "resources.txt", "sass.txt");
 
 void forgetResults(Json& variant, const Settings& found)
 {
     std::ranges::for_each(kTimingKeys, [&](std::string_view key) { variant.erase(std::string(key)); });
-    std::ranges::for_each(words("files", "failed", "binary_sha256"),
+    std::ranges::for_each(wordList("files", "failed", "binary_sha256"),
                           [&](std::string_view key) { variant.erase(std::string(key)); });
     for (const auto& [key, value] : found) {
         if (key != "arch" && variant.contains("environment") && variant["environment"].is_object()) {

@@ -9,7 +9,7 @@ namespace assay::spill {
 enum class StepState : std::uint8_t { Running, Done, Skipped, Failed };
 constexpr auto wordsOf(StepState /*tag*/)
 {
-    return words("running", "done", "skipped", "failed");
+    return wordList("running", "done", "skipped", "failed");
 }
 
 struct StepEvent {

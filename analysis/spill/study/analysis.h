@@ -11,13 +11,13 @@ namespace assay::spill {
 enum class Calibration : std::uint8_t { Absent, Passed, Failed };
 constexpr auto wordsOf(Calibration /*tag*/)
 {
-    return words("absent", "passed", "failed");
+    return wordList("absent", "passed", "failed");
 }
 
 enum class Prediction : std::uint8_t { Untestable, Confirmed, Refuted };
 constexpr auto wordsOf(Prediction /*tag*/)
 {
-    return words("untestable", "confirmed", "refuted");
+    return wordList("untestable", "confirmed", "refuted");
 }
 
 /// K010.
@@ -28,13 +28,13 @@ struct MotifResult : Reasoned<Prediction> {
 enum class MapState : std::uint8_t { Incomplete, OneSided, Complete };
 constexpr auto wordsOf(MapState /*tag*/)
 {
-    return words("incomplete", "one_sided", "complete");
+    return wordList("incomplete", "one_sided", "complete");
 }
 
 enum class Support : std::uint8_t { Untested, Supported, NotSupported };
 constexpr auto wordsOf(Support /*tag*/)
 {
-    return words("untested", "supported", "not_supported");
+    return wordList("untested", "supported", "not_supported");
 }
 
 struct Hypothesis : Reasoned<Support> {

@@ -21,7 +21,7 @@ Availability availabilityOf(const VariantResult& result, Key key)
 std::optional<int> tierOf(const CapabilityRow& row)
 {
     for (int tier = kHighestTier; tier >= 0; --tier) {
-        if (std::ranges::all_of(everyOne<Key>(), [&](Key key) {
+        if (std::ranges::all_of(every<Key>(), [&](Key key) {
                 return !isNeeded(key, row.backend, tier) || row.cells[key].best == Availability::Measured;
             })) {
             return tier;
@@ -33,7 +33,7 @@ std::optional<int> tierOf(const CapabilityRow& row)
 void markDrift(CapabilityRow& row, const CapabilityRow& other)
 {
     if (std::tie(row.gpu, row.replayMode, row.backend) == std::tie(other.gpu, other.replayMode, other.backend)) {
-        for (const Key key : everyOne<Key>()) {
+        for (const Key key : every<Key>()) {
             row.cells[key].drifts = row.cells[key].drifts || row.cells[key].best != other.cells[key].best;
         }
     }
@@ -77,7 +77,7 @@ std::vector<CapabilityRow> capabilitiesOf(const Study& study, std::span<const Va
         CapabilityRow& row = isNew ? rows.emplace_back(CapabilityRow{on.gpu, on.ncu, on.replayMode, variant.backend})
                                    : rows[entry->second];
         row.variants.push_back(id);
-        for (const Key key : everyOne<Key>()) {
+        for (const Key key : every<Key>()) {
             if (const Availability seen = availabilityOf(results[id], key); isNew || seen > row.cells[key].best) {
                 row.cells[key] = {seen, id};
             }

@@ -9,13 +9,13 @@ namespace assay::spill {
 enum class Availability : std::uint8_t { Error, Absent, NotAvailable, Measured };
 constexpr auto wordsOf(Availability /*tag*/)
 {
-    return words("error", "absent", "na", "value");
+    return wordList("error", "absent", "na", "value");
 }
 
 enum class Feasibility : std::uint8_t { Feasible, LaunchOnly, Infeasible };
 constexpr auto wordsOf(Feasibility /*tag*/)
 {
-    return words("feasible", "launch_only", "infeasible");
+    return wordList("feasible", "launch_only", "infeasible");
 }
 
 struct CapabilityCell {

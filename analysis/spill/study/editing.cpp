@@ -173,7 +173,7 @@ void Assembler::addVariant(const std::string& id, const std::vector<fs::path>& f
             reject(kCannotAdd, file,
                    "TritonBench gives only medians, and a study needs each timing. Its template runs an operator so.");
         }
-        for (const Role role : everyOne<Role>() | std::views::filter([&](Role each) { return capture.plays(each); })) {
+        for (const Role role : every<Role>() | std::views::filter([&](Role each) { return capture.plays(each); })) {
             places[wordOf(role)] = placeOf(file);
         }
     }

@@ -8,7 +8,7 @@ namespace assay::spill {
 
 namespace {
 
-constexpr auto kKnobsThatDefaultToOne = words("num_ctas", "occupancy");
+constexpr auto kKnobsThatDefaultToOne = wordList("num_ctas", "occupancy");
 
 /// Those that are unset are left out.
 Settings factorsOf(const Variant& variant)

@@ -161,7 +161,7 @@ Result<std::vector<VariantResult>> gatherEvidence(const Study& study, const Prog
         }
     });
     // A variant has one file in each role, so within a role no two files write to one result.
-    for (const Role role : everyOne<Role>()) {
+    for (const Role role : every<Role>()) {
         std::map<fs::path, std::vector<VariantId>> usersOf;
         for (VariantId id = 0; id < results.size(); ++id) {
             if (const auto file = study.variants[id].files.find(role); file != study.variants[id].files.end()) {

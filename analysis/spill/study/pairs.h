@@ -8,33 +8,33 @@ namespace assay::spill {
 enum class PairStatus : std::uint8_t { NotAdmitted, Confounded, NoContrast, Ok };
 constexpr auto wordsOf(PairStatus /*tag*/)
 {
-    return words("not_admitted", "confounded", "no_contrast", "ok");
+    return wordList("not_admitted", "confounded", "no_contrast", "ok");
 }
 
 /// K006: whether a change in registers matters. Allocated registers can exceed live ones, so they never stand alone.
 enum class Pressure : std::uint8_t { Unknown, SpillsOnly, NoChange, AllocationOnly, Weak, Supported };
 constexpr auto wordsOf(Pressure /*tag*/)
 {
-    return words("unknown", "spills_only", "no_change", "allocation_only", "weak", "supported");
+    return wordList("unknown", "spills_only", "no_change", "allocation_only", "weak", "supported");
 }
 
 enum class Rewrite : std::uint8_t { Unverified, HelpsBySpills, Helps, Hurts, Neutral, Inconclusive };
 constexpr auto wordsOf(Rewrite /*tag*/)
 {
-    return words("unverified", "helps_by_spills", "helps", "hurts", "neutral", "inconclusive");
+    return wordList("unverified", "helps_by_spills", "helps", "hurts", "neutral", "inconclusive");
 }
 
 /// None of these says that two-CTA MMA ran: no metric for that is confirmed.
 enum class CtaEffect : std::uint8_t { NotApplied, ResourcesChanged, ThroughputOnly, NoEffect, Inconclusive };
 constexpr auto wordsOf(CtaEffect /*tag*/)
 {
-    return words("not_applied", "resources_changed", "throughput_only", "no_effect", "inconclusive");
+    return wordList("not_applied", "resources_changed", "throughput_only", "no_effect", "inconclusive");
 }
 
 enum class PairAdvisory : std::uint8_t { NumericDefaultsDiffer, SpillsChanged, RewriteReversed };
 constexpr auto wordsOf(PairAdvisory /*tag*/)
 {
-    return words("numeric_defaults_differ", "spills_changed", "rewrite_reversed");
+    return wordList("numeric_defaults_differ", "spills_changed", "rewrite_reversed");
 }
 
 /// All but the first two are there only if the status is `Ok`. Differences are b less a.
@@ -62,7 +62,7 @@ struct PairResult {
 enum class Generality : std::uint8_t { Mixed, General, NotShown };
 constexpr auto wordsOf(Generality /*tag*/)
 {
-    return words("mixed", "general", "not_shown");
+    return wordList("mixed", "general", "not_shown");
 }
 
 /// K007 over all the rewrites on one backend.

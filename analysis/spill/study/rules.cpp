@@ -55,7 +55,7 @@ void Findings::checkProfile(const Variant& variant, const VariantResult& result)
 {
     const Profile profile = result.evidence.profile.value_or(Profile());
     std::vector<std::string_view> lacking;
-    for (const Key key : everyOne<Key>()) {
+    for (const Key key : every<Key>()) {
         if (isNeeded(key, variant.backend, 1) && !profile.has(key)) {
             lacking.push_back(infoOf(key).metrics[0]);
         }
@@ -145,7 +145,7 @@ void Findings::adviseOnVariant(const Variant& variant, const VariantResult& resu
 
 void Findings::adviseOnPair(const Pair& pair, const PairResult& result)
 {
-    constexpr auto kMessages = words(
+    constexpr auto kMessages = wordList(
         "Tile has approximations or flushing off where the PTX backend has them on, so equal variables do not mean "
         "equal numerics.",
         "The numeric mode changes how much it spills.",
@@ -158,7 +158,7 @@ void Findings::adviseOnPair(const Pair& pair, const PairResult& result)
 void Findings::adviseOnCapability(const CapabilityRow& row)
 {
     std::vector<std::string_view> keys;
-    for (const Key key : everyOne<Key>()) {
+    for (const Key key : every<Key>()) {
         if (row.cells[key].drifts) {
             keys.push_back(wordOf(key));
         }

@@ -2,7 +2,7 @@
 // The intervals cover noise within a run, not between sessions.
 #pragma once
 
-#include "analysis/spill/words.h"
+#include "analysis/core/words.h"
 
 #include <cstdint>
 #include <span>
@@ -33,7 +33,7 @@ struct Samples {
 enum class Speed : std::uint8_t { Refused, Slower, Faster, Same, Inconclusive };
 constexpr auto wordsOf(Speed /*tag*/)
 {
-    return words("refused", "slower", "faster", "same", "inconclusive");
+    return wordList("refused", "slower", "faster", "same", "inconclusive");
 }
 
 /// Within this ratio either way, two times count as the same.

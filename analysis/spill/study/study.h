@@ -16,7 +16,7 @@ inline constexpr std::string_view kFtz = "TILEIR_ENABLE_FTZ";
 enum class Backend : std::uint8_t { Cuda, Ptx, Tile };
 constexpr auto wordsOf(Backend /*tag*/)
 {
-    return words("cuda", "ptx", "tile");
+    return wordList("cuda", "ptx", "tile");
 }
 
 /// By name. A number is kept as its plain text, so that 2 and 2.0 are one setting.
@@ -65,7 +65,7 @@ inline constexpr auto kEnvironmentTexts = std::to_array<EnvironmentText>({
 /// How a variant's output was compared with a reference.
 struct Check {
     enum class Kind : std::uint8_t { Bitwise, Tolerance };
-    friend constexpr auto wordsOf(Kind /*tag*/) { return words("bitwise", "tolerance"); }
+    friend constexpr auto wordsOf(Kind /*tag*/) { return wordList("bitwise", "tolerance"); }
 
     Kind kind = Kind::Bitwise;
     double mismatches = 0;
@@ -130,7 +130,7 @@ struct Pair {
 enum class MotifKind : std::uint8_t { Gemm, Norm, Reduction, Other };
 constexpr auto wordsOf(MotifKind /*tag*/)
 {
-    return words("gemm", "norm", "reduction", "other");
+    return wordList("gemm", "norm", "reduction", "other");
 }
 
 /// A claim that a microbenchmark's sweep predicts whether a real operator spills.

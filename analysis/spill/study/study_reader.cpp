@@ -91,7 +91,7 @@ Value amountIfAny(const Field& field)
 template <typename Enum>
 Enum wordIn(const Field& field)
 {
-    return field.as<Enum>(wordsOf(Enum()));
+    return field.as<Enum>(kWords<Enum>);
 }
 
 Check checkIn(const Layers& fields)
@@ -129,7 +129,7 @@ Environment environmentIn(const Layers& fields)
     for (const EnvironmentText& text : kEnvironmentTexts) {
         environment.*text.member = textIfAny(fields[text.key].top());
     }
-    fields["clocks"].top().require(std::ranges::count(words("", "locked", "free"), environment.clocks) > 0,
+    fields["clocks"].top().require(std::ranges::count(wordList("", "locked", "free"), environment.clocks) > 0,
                                    "must be locked or free");
     if (const Field bareMetal = fields["bare_metal"].top()) {
         environment.isBareMetal = bareMetal.boolean();
@@ -236,7 +236,7 @@ private:
         }
         for (const auto& [name, path] : fields["files"].members()) {
             const std::optional<Role> role = fromWord<Role>(name);
-            path.require(role.has_value(), fmt::format("is none of {}", fmt::join(wordsOf(Role()), ", ")));
+            path.require(role.has_value(), fmt::format("is none of {}", fmt::join(kWords<Role>, ", ")));
             variant.files[role.value_or(Role())] = pathIn(path);
         }
         m_study.variants.push_back(std::move(variant));

@@ -8,19 +8,19 @@ namespace assay::spill {
 enum class SweepVerdict : std::uint8_t { TooFew, Confounded, NoSpillData, NoEffect, NoSpill, AlwaysSpills, Onset };
 constexpr auto wordsOf(SweepVerdict /*tag*/)
 {
-    return words("too_few", "confounded", "no_spill_data", "no_effect", "no_spill", "always_spills", "onset");
+    return wordList("too_few", "confounded", "no_spill_data", "no_effect", "no_spill", "always_spills", "onset");
 }
 
 enum class Shape : std::uint8_t { Monotone, NonMonotone };
 constexpr auto wordsOf(Shape /*tag*/)
 {
-    return words("monotone", "non_monotone");
+    return wordList("monotone", "non_monotone");
 }
 
 enum class CliffCause : std::uint8_t { Unexplained, Spill, Occupancy, Both };
 constexpr auto wordsOf(CliffCause /*tag*/)
 {
-    return words("unexplained", "spill", "occupancy", "both");
+    return wordList("unexplained", "spill", "occupancy", "both");
 }
 
 struct SweepPoint {

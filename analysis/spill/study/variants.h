@@ -21,28 +21,28 @@ enum class Provenance : std::uint8_t {
 };
 constexpr auto wordsOf(Provenance /*tag*/)
 {
-    return words("verified", "static", "audited", "unaudited", "unknown", "mixed", "fallback", "conflict",
-                 "binary_mismatch", "failed");
+    return wordList("verified", "static", "audited", "unaudited", "unknown", "mixed", "fallback", "conflict",
+                    "binary_mismatch", "failed");
 }
 
 /// K004.
 enum class Numerics : std::uint8_t { Unrecorded, Unchecked, Fail, FtzMismatch, Pass };
 constexpr auto wordsOf(Numerics /*tag*/)
 {
-    return words("unrecorded", "unchecked", "fail", "ftz_mismatch", "pass");
+    return wordList("unrecorded", "unchecked", "fail", "ftz_mismatch", "pass");
 }
 
 enum class TimingState : std::uint8_t { Untimed, TooFew, NoWarmup, Unchecked, Noisy, Drift, Ok };
 constexpr auto wordsOf(TimingState /*tag*/)
 {
-    return words("untimed", "too_few", "no_warmup", "unchecked", "noisy", "drift", "ok");
+    return wordList("untimed", "too_few", "no_warmup", "unchecked", "noisy", "drift", "ok");
 }
 
 /// K009, for a variant.
 enum class HardwareNote : std::uint8_t { HardwareMismatch, TileUnsupported };
 constexpr auto wordsOf(HardwareNote /*tag*/)
 {
-    return words("hardware_mismatch", "tile_unsupported");
+    return wordList("hardware_mismatch", "tile_unsupported");
 }
 
 template <typename Enum>

@@ -1,5 +1,6 @@
 #include "analysis/trace/imports/database.h"
 
+#include "analysis/core/io/uri.h"
 #include "analysis/core/text.h"
 
 #include <fmt/format.h>
@@ -19,14 +20,9 @@ std::string quotedName(std::string_view name)
     return text + '"';
 }
 
-std::string uriOf(const fs::path& file)
+std::string readOnlyUriOf(const fs::path& file)
 {
-    std::string uri = "file://";
-    for (const char c : fs::absolute(file).string()) {
-        const auto byte = static_cast<unsigned char>(c);
-        uri += c == '/' || std::isalnum(byte) != 0 ? std::string(1, c) : fmt::format("%{:02X}", byte);
-    }
-    return uri + (logBeside(file) ? "?mode=ro" : "?immutable=1");
+    return uriOf(fs::absolute(file)) + (logBeside(file) ? "?mode=ro" : "?immutable=1");
 }
 
 } // namespace
@@ -59,7 +55,7 @@ Result<Database> Database::open(const fs::path& stored, fs::path file, Progress 
 {
     Database database;
     std::error_code error;
-    database.m_uri = uriOf(stored);
+    database.m_uri = readOnlyUriOf(stored);
     database.m_file = std::move(file);
     database.m_progress = std::move(progress);
     database.m_bytes = fs::file_size(stored, error);

@@ -1,6 +1,6 @@
 #include "analysis/trace/ops/graph_capture.h"
 
-#include "analysis/core/io/json_file.h"
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/memory.h"
 #include "analysis/core/sort_runs.h"
 #include "analysis/core/text.h"
@@ -47,25 +47,21 @@ struct Replay {
 
 Result<std::vector<Capture>> listCaptures(const fs::path& folder)
 {
-    const fs::path list = folder / "execution_details.json";
-    std::vector<Capture> captures;
-    const auto read = [&](const nlohmann::json& entries) -> Result<> {
-        for (const nlohmann::json& entry : entries.get<std::vector<nlohmann::json>>()) {
+    return readJsonFile(folder / "execution_details.json", [&](const Field& entries) {
+        std::vector<Capture> captures;
+        for (const Field& entry : entries.items()) {
             // Only the name counts, so that the list cannot lead out of its folder.
-            const fs::path name = fs::path(entry.at("file").get<std::string>()).filename();
-            const std::optional<std::int64_t> batchSize = toInteger(trimmed(textOf(entry.at("batch_size").dump())));
-            const std::string mode = lowerCased(trimmed(entry.at("mode").get<std::string>()));
-            if (!batchSize || (mode != "full" && mode != "piecewise")) {
-                return failure(
-                    "bad_document", list,
-                    fmt::format("Entry {} needs a whole number as batch_size, and FULL or PIECEWISE as mode.",
-                                captures.size() + 1));
+            const fs::path name = fs::path(entry["file"].string()).filename();
+            const std::optional<std::int64_t> batchSize = toInteger(trimmed(textOf(entry["batch_size"].json().dump())));
+            if (!batchSize) {
+                entry["batch_size"].reject("must be a whole number");
             }
+            const std::string mode = lowerCased(trimmed(entry["mode"].string()));
+            entry["mode"].require(mode == "full" || mode == "piecewise", "must be FULL or PIECEWISE");
             captures.push_back({folder / name, *batchSize, mode == "full"});
         }
-        return {};
-    };
-    return readJsonFile(list, read).map([&] { return std::move(captures); });
+        return captures;
+    });
 }
 
 bool isLaunch(const OpTree& tree, NodeId node)

@@ -1,7 +1,7 @@
 #include "analysis/trace/ops/platform.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
-#include "analysis/core/io/json_file.h"
 #include "analysis/core/text.h"
 #include "analysis/trace/json/json_text.h"
 #include "analysis/trace/resources.h"
@@ -16,43 +16,40 @@ namespace assay::trace {
 namespace {
 
 /// A number may be typed in quotes.
-double positiveOrZero(const nlohmann::json& value)
+double positiveOrZero(const Field& value)
 {
-    const double number = toDouble(trimmed(textOf(value.dump()))).value_or(0);
+    const double number = value ? toDouble(trimmed(textOf(value.json().dump()))).value_or(0) : 0;
     return std::isfinite(number) ? std::max(number, 0.0) : 0;
 }
 
-Result<PlatformPtr> toPlatform(const nlohmann::json& json, const std::filesystem::path& file)
+double positive(const Field& value)
 {
-    const auto refuse = [&](std::string_view key) {
-        return failure("bad_platform", file, fmt::format("{} must be a number above 0, such as 3350 or 989.4.", key));
-    };
-    Platform platform{.name = std::string(trimmed(json.at("name").get<std::string>())),
-                      .kind = json.value("kind", "user-supplied"),
-                      .source = json.value("source", file.string()),
-                      .bandwidthGbps = positiveOrZero(json.at("mem_bw_gbps")),
-                      .memoryGb = positiveOrZero(json.value("memory_gb", nlohmann::json()))};
-    if (platform.bandwidthGbps == 0) {
-        return refuse("mem_bw_gbps");
-    }
-    for (const auto& [key, peak] : json.at("max_achievable_tflops").get<std::map<std::string, nlohmann::json>>()) {
+    value.under("bad_platform")
+        .require(!value.json().is_null() && positiveOrZero(value) > 0,
+                 "must be a number above 0, such as 3350 or 989.4");
+    return positiveOrZero(value);
+}
+
+PlatformPtr platformIn(const Field& root)
+{
+    Platform platform{.name = std::string(trimmed(root["name"].string())),
+                      .kind = root["kind"] ? root["kind"].string() : "user-supplied",
+                      .source = root["source"] ? root["source"].string() : root.file().string(),
+                      .bandwidthGbps = positive(root["mem_bw_gbps"]),
+                      .memoryGb = positiveOrZero(root["memory_gb"])};
+    for (const auto& [key, peak] : root["max_achievable_tflops"].members()) {
         const std::string spec = lowerCased(trimmed(key));
-        if (!spec.starts_with("matrix_") && !spec.starts_with("vector_")) {
-            return failure(
-                "bad_platform", file,
-                fmt::format("\"{}\" is no kind of peak. Those are named like matrix_bf16 or vector_fp32.", key));
-        }
+        peak.under("bad_platform")
+            .require(spec.starts_with("matrix_") || spec.starts_with("vector_"),
+                     "is no kind of peak. Those are named like matrix_bf16 or vector_fp32");
         // A part that lacks a precision may say so with null or 0.
-        if (positiveOrZero(peak) > 0) {
-            platform.peakTflops[spec] = positiveOrZero(peak);
-        } else if (!peak.is_null() && peak != 0) {
-            return refuse(key);
+        if (peak && peak.json() != 0) {
+            platform.peakTflops[spec] = positive(peak);
         }
     }
-    const nlohmann::json match = json.value("match", nlohmann::json::object());
-    platform.match = {match.value("words", std::vector<std::string>()),
-                      match.value("without", std::vector<std::string>()), match.value("sms", std::int64_t{0}),
-                      match.value("unnamed_arch", "")};
+    const Field match = root["match"];
+    platform.match = {stringsIfAny(match["words"]), stringsIfAny(match["without"]),
+                      match["sms"] ? match["sms"].integer() : 0, stringIfAny(match["unnamed_arch"])};
     return std::make_shared<const Platform>(std::move(platform));
 }
 
@@ -107,18 +104,14 @@ std::filesystem::path platformsFolder()
 
 Result<PlatformPtr> readPlatform(const std::filesystem::path& file)
 {
-    PlatformPtr platform;
-    const auto read = [&](const nlohmann::json& json) {
-        return toPlatform(json, file).map([&](PlatformPtr made) { platform = std::move(made); });
-    };
-    return readJsonFile(file, read).map([&] { return platform; });
+    return readJsonFile(file, platformIn);
 }
 
 Result<std::vector<PlatformPtr>> knownPlatforms()
 {
     std::vector<PlatformPtr> known;
     for (const Resource& resource : resourcesAt("platforms/")) {
-        known.push_back(toPlatform(nlohmann::json::parse(resource.text), resource.path).value());
+        known.push_back(parseJson(resource.text, resource.path, platformIn).value());
     }
     for (const std::filesystem::path& file : filesIn(platformsFolder(), ".json")) {
         const Result<PlatformPtr> read = readPlatform(file);

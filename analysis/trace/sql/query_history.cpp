@@ -1,7 +1,7 @@
 #include "analysis/trace/sql/query_history.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
-#include "analysis/core/io/json_file.h"
 #include "analysis/core/text.h"
 #include "analysis/trace/resources.h"
 
@@ -37,9 +37,8 @@ std::filesystem::path queryHistoryFile()
 
 Result<std::vector<std::string>> readQueryHistory(const std::filesystem::path& file)
 {
-    std::vector<std::string> queries;
-    const auto read = [&](const nlohmann::json& stored) { stored.at("queries").get_to(queries); };
-    return (isRegularFile(file) ? readVersionedJson(file, kFormat, read) : Result<>()).map([&] { return queries; });
+    const auto read = [](const Field& root) { return stringsIfAny(root["queries"]); };
+    return isRegularFile(file) ? readStoredFile(file, kFormat, read) : std::vector<std::string>();
 }
 
 Result<> rememberQuery(const std::filesystem::path& file, const std::string& statement)

@@ -136,7 +136,7 @@ ExitStatus auditFacts(const AuditArguments& arguments, Output& output)
                           arguments.coverage,
                           arguments.source,
                           arguments.root},
-                         {checkersIn(arguments.checks).value_or(every<Checker>())},
+                         {checkersIn(arguments.checks).value_or(listOfEvery<Checker>())},
                          arguments.base};
     if (!arguments.changedFiles.empty()) {
         request.options.changedFiles = arguments.changedFiles;

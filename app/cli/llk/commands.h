@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/llk/publish/tables.h"
-#include "app/cli/command.h"
+#include "app/cli/make_command.h"
 
 namespace assay::cli {
 
@@ -11,17 +11,11 @@ namespace assay::cli {
 [[nodiscard]] std::vector<Command> runCommands();
 [[nodiscard]] std::vector<Command> reviewCommands();
 
-template <typename Enum>
-[[nodiscard]] llk::Texts choicesOf()
-{
-    return {llk::kWords<Enum>.begin(), llk::kWords<Enum>.end()};
-}
-
 /// Of a word that the parser has checked against choicesOf.
 template <typename Enum>
 [[nodiscard]] Enum chosen(std::string_view word)
 {
-    return llk::fromWord<Enum>(word).value_or(Enum{});
+    return fromWord<Enum>(word).value_or(Enum{});
 }
 
 [[nodiscard]] Option required(Option option);

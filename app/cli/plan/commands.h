@@ -3,25 +3,13 @@
 
 #include "analysis/plan/case_json.h"
 #include "analysis/plan/sources/checkouts.h"
-#include "app/cli/command.h"
+#include "app/cli/make_command.h"
 
 namespace assay::cli {
 
 [[nodiscard]] std::vector<Command> sourceCommands();
 [[nodiscard]] std::vector<Command> shardingCommands();
 [[nodiscard]] std::vector<Command> planFileCommands();
-
-/// A command whose work may reject its input.
-template <typename Arguments>
-Command planCommand(std::string name, std::string help, ExitStatus (*run)(const Arguments&, Output&))
-{
-    const auto arguments = std::make_shared<Arguments>();
-    return {std::move(name), std::move(help), arguments->options(),
-            [arguments, run](const CommonOptions&, Output& output) {
-                const Result<ExitStatus> status = orRejection([&] { return run(*arguments, output); });
-                return status ? *status : output.reject(status.error());
-            }};
-}
 
 [[nodiscard]] std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
 

@@ -172,10 +172,10 @@ ExitStatus runGate(const GateArguments& arguments, Output& output)
 
 std::vector<Command> planFileCommands()
 {
-    return {planCommand("draft", "Draft a plan; it is never confirmed by this", runDraft),
-            planCommand("add", "Add a sharding case to a plan, with its tests", runAdd),
-            planCommand("confirm", "Record that a person has read and confirmed a plan", runConfirm),
-            planCommand("gate", "Exit with 0 only if a plan is confirmed as it stands", runGate)};
+    return {makeCommand("draft", "Draft a plan; it is never confirmed by this", runDraft),
+            makeCommand("add", "Add a sharding case to a plan, with its tests", runAdd),
+            makeCommand("confirm", "Record that a person has read and confirmed a plan", runConfirm),
+            makeCommand("gate", "Exit with 0 only if a plan is confirmed as it stands", runGate)};
 }
 
 } // namespace assay::cli

@@ -136,7 +136,7 @@ ExitStatus runProve(const ProveArguments& arguments, Output& output)
     CaseFile file = base.read();
     if (!arguments.claimed.empty()) {
         file.claim = {parseLayouts(arguments.claimed, orReject(resultShapes(file.call)), base.layouts.mesh(file)),
-                      expandNamed(arguments.expand).value_or(Expand::None)};
+                      fromWord<Expand>(arguments.expand).value_or(Expand::None)};
     }
     return show(base, file, file.claim, output);
 }
@@ -175,9 +175,9 @@ ExitStatus runEnumerate(const EnumerateArguments& arguments, Output& output)
 
 std::vector<Command> shardingCommands()
 {
-    return {planCommand("derive", "The output layouts for some input layouts, checked by simulation", runDerive),
-            planCommand("prove", "Simulate a claim, such as what your own infer_layout returns", runProve),
-            planCommand("enumerate", "All legal shardings of a call on a mesh", runEnumerate)};
+    return {makeCommand("derive", "The output layouts for some input layouts, checked by simulation", runDerive),
+            makeCommand("prove", "Simulate a claim, such as what your own infer_layout returns", runProve),
+            makeCommand("enumerate", "All legal shardings of a call on a mesh", runEnumerate)};
 }
 
 } // namespace assay::cli

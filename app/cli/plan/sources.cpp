@@ -180,9 +180,9 @@ ExitStatus listOperators(const CommonOptions& /*common*/, Output& output)
 
 std::vector<Command> sourceCommands()
 {
-    return {planCommand("checkouts", "Show the checkouts that are remembered, or remember others", remember),
-            planCommand("search", "Find the names of interfaces", search),
-            planCommand("signature", "Scope, signatures and registrations of interfaces", showSignatures),
+    return {makeCommand("checkouts", "Show the checkouts that are remembered, or remember others", remember),
+            makeCommand("search", "Find the names of interfaces", search),
+            makeCommand("signature", "Scope, signatures and registrations of interfaces", showSignatures),
             {"operators", "The operators whose sharding is known", {}, listOperators}};
 }
 

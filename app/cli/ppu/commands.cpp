@@ -74,7 +74,7 @@ ExitStatus runStep(const ppu::Step& step, const Given& given, Output& output)
                        {"status", evidence->status()}});
         if (!evidence->id.empty()) {
             fields.update(
-                {{"evidence_id", evidence->id}, {"evidence_grade", ppu::wordOf(evidence->grade, ppu::kGradeWords)}});
+                {{"evidence_id", evidence->id}, {"evidence_grade", wordOf(evidence->grade, ppu::kGradeWords)}});
         }
         text = output.isJson() ? "" : ppu::plainText(ppu::present(evidence)) + '\n';
     }

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "analysis/spill/value.h"
-#include "analysis/spill/words.h"
-#include "app/cli/command.h"
+#include "app/cli/make_command.h"
 
 namespace assay::spill {
 
+using cli::choicesOf;
 using cli::Command;
 using cli::CommonOptions;
 using cli::ExitStatus;
+using cli::makeCommand;
 using cli::Option;
 using cli::Output;
 
@@ -23,23 +24,6 @@ using cli::Output;
 [[nodiscard]] Command runCommand();
 [[nodiscard]] Command newCapsuleCommand();
 [[nodiscard]] Command addToCapsuleCommand();
-
-/// `run` takes the arguments that `optionsOf` has pointed the options at.
-template <typename Arguments>
-Command makeCommand(std::string name, std::string help, ExitStatus (*run)(const Arguments&, Output&),
-                    const auto& optionsOf)
-{
-    const auto arguments = std::make_shared<Arguments>();
-    return {std::move(name), std::move(help), optionsOf(*arguments),
-            [arguments, run](const CommonOptions&, Output& output) { return run(*arguments, output); }};
-}
-
-template <typename Enum>
-std::vector<std::string> choicesOf()
-{
-    const auto all = wordsOf(Enum());
-    return {all.begin(), all.end()};
-}
 
 /// For a whole number from `least` on.
 [[nodiscard]] Option countOption(std::string name, std::string help, std::string& target, std::int64_t least = 0);

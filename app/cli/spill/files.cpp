@@ -111,7 +111,7 @@ struct OccupancyArguments {
     std::string curve;
 };
 
-constexpr auto kCurves = words("regs", "block", "smem");
+constexpr auto kCurves = wordList("regs", "block", "smem");
 
 ExitStatus runOccupancy(const OccupancyArguments& arguments, Output& output)
 {
@@ -154,7 +154,7 @@ using ToolArguments = std::array<std::string, wordsOf(Tool()).size()>;
 ExitStatus runTools(const ToolArguments& arguments, Output& output)
 {
     Result<ToolPaths> paths = readToolPaths();
-    for (const Tool tool : everyOne<Tool>()) {
+    for (const Tool tool : every<Tool>()) {
         if (const std::string& given = arguments.at(static_cast<std::size_t>(tool)); paths && !given.empty()) {
             (*paths)[tool] = given == "PATH" ? "" : given;
             paths = saveToolPaths(*paths).map([&] { return *paths; });
@@ -165,7 +165,7 @@ ExitStatus runTools(const ToolArguments& arguments, Output& output)
     }
     Json fields;
     std::string text;
-    for (const Tool tool : everyOne<Tool>()) {
+    for (const Tool tool : every<Tool>()) {
         const std::optional<std::filesystem::path> found = findTool(tool);
         fields[wordOf(tool)] = found ? Json(found->string()) : Json();
         text += fmt::format("{:<11}{}\n", wordOf(tool), printable(found.value_or("not found").native()));
@@ -227,7 +227,7 @@ Command toolsCommand()
     return makeCommand("tools", "Show or choose the NVIDIA programs that Assay reads through", runTools,
                        [](ToolArguments& to) {
                            std::vector<Option> options;
-                           for (const Tool tool : everyOne<Tool>()) {
+                           for (const Tool tool : every<Tool>()) {
                                options.push_back({fmt::format("--{}", wordOf(tool)),
                                                   "Use this one from now on; the word PATH goes back to searching",
                                                   &to.at(static_cast<std::size_t>(tool)), "FILE"});

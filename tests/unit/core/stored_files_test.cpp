@@ -40,7 +40,7 @@ TEST_CASE("A workspace that cannot be read says why", "[core]")
     };
     CHECK(errorOf("{\n\"format\": 1,\n oops}").place.line == 3);
     CHECK(errorOf(R"({"format": 2})").rule == "newer_format");
-    CHECK(errorOf(R"({"format": 1, "captures": [{"path": 7}]})").message.find("/captures/0/path") != std::string::npos);
+    CHECK(errorOf(R"({"format": 1, "captures": [{"path": 7}]})").message == R"("captures[0].path" must be text.)");
     CHECK(errorOf(std::string(100'000, '[')).rule == "too_large");
     CHECK(readWorkspace(scratch.write("empty/file", "").parent_path()).error().rule == "not_a_workspace");
 }

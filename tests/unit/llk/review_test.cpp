@@ -28,20 +28,20 @@ Edit randomEdit(Random& random, const Review& review, const Run& run)
     if (random.oneIn(3)) {
         statement.quotations = {{kPack, {6, static_cast<std::uint32_t>(random.between(6, 12))}}};
     }
-    const Verdict verdict = anyOf(random, every<Verdict>());
+    const Verdict verdict = anyOf(random, listOfEvery<Verdict>());
     const Entry entry = anyOf(random, review.entries);
     const std::string seam = anyOf(random, run.audit->seams).id;
     Entry byHand = modelOf(verdict);
     byHand.site = {kPack, 9};
     byHand.supersedes = random.oneIn(2) ? entry.id : "";
     const std::vector<ChainLink> chain{{HazardClass::Mmio, {kPack, 9}, "cfg:1", "one"},
-                                       {anyOf(random, every<HazardClass>()), {kPack, 8}, "cfg:1", "two"}};
+                                       {anyOf(random, listOfEvery<HazardClass>()), {kPack, 8}, "cfg:1", "two"}};
     const Edit decide = giveVerdict(statement, modelOf(verdict),
                                     {run.audit->findings[random.below(4)].id, run.audit->findings[random.below(8)].id});
     return random.among<Edit>({decide, decide, decide, giveVerdict(statement, byHand, {}),
                                escalate(statement, entry.id, verdict), annotate(statement, entry.id),
                                confirm(statement.by, anyOf(random, review.joins).id), verify(statement.by, entry.id),
-                               decideSeam(statement, seam, anyOf(random, every<SeamState>())),
+                               decideSeam(statement, seam, anyOf(random, listOfEvery<SeamState>())),
                                raiseEmergent(statement, {seam, entry.id, chain, "fix"}), addBound(statement.text, {}),
                                closeBound(statement, anyOf(random, review.bounds).id), finish()});
 }

@@ -4,9 +4,9 @@
 #include "analysis/trace/imports/nvtx_operator.h"
 #include "analysis/trace/sheets/sheet_list.h"
 #include "analysis/trace/sqlite.h"
+#include "tests/support/import_samples.h"
 #include "tests/support/random.h"
 #include "tests/support/traces.h"
-#include "tests/unit/trace/import_samples.h"
 
 #include <fmt/format.h>
 #include <isa-l/igzip_lib.h>

@@ -78,9 +78,9 @@ TEST_CASE("A platform file that cannot be used says why", "[platforms]")
         return readPlatform(scratch.write("p.json", text)).error().message;
     };
     CHECK(problemWith(R"({"name":"x","mem_bw_gbps":"3,350","max_achievable_tflops":{}})")
-              .starts_with("mem_bw_gbps must be a number"));
+              .starts_with(R"("mem_bw_gbps" must be a number)"));
     CHECK(problemWith(R"({"name":"x","mem_bw_gbps":1,"max_achievable_tflops":{"bf16":1}})")
-              .starts_with("\"bf16\" is no kind of peak"));
+              .starts_with(R"("max_achievable_tflops.bf16" is no kind of peak)"));
     CHECK(contains(problemWith(R"({"name":"x","mem_bw_gbps":1})"), "max_achievable_tflops"));
     CHECK(contains(findPlatform(knownPlatforms().value(), "H1000").error().message, "H100, "));
 }

@@ -1,7 +1,6 @@
-#include "tests/unit/trace/import_samples.h"
+#include "tests/support/import_samples.h"
 
 #include "analysis/trace/sqlite.h"
-#include "tests/support/catch.h"
 
 #include <fmt/format.h>
 
@@ -73,7 +72,9 @@ std::filesystem::path writeDatabase(const std::filesystem::path& path, const std
     sqlite3_open(path.c_str(), &opened);
     const trace::Connection connection(opened);
     const std::string all = "PRAGMA page_size = 512; PRAGMA synchronous = OFF;" + statements;
-    REQUIRE(sqlite3_exec(opened, all.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK);
+    if (sqlite3_exec(opened, all.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) {
+        throw std::runtime_error(sqlite3_errmsg(opened));
+    }
     return path;
 }
 
@@ -115,12 +116,16 @@ std::string nsightStatements()
     return R"sql(
         CREATE TABLE StringIds(id INTEGER PRIMARY KEY, value);
         INSERT INTO StringIds VALUES (1, 'a'), (2, 'b'), (3, 'cudaLaunchKernel_v7000'), (4, 'TOKEN=secret');
-        CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL(demangledName, streamId, "end", start, deviceId, globalPid, correlationId);
-        INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (1, 1, 1400, 1000, 0, 700 << 24, 1), (2, 2, 1900, 1300, 0, 700 << 24, 2);
+        CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL(
+            demangledName, streamId, "end", start, deviceId, globalPid, correlationId);
+        INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL
+            VALUES (1, 1, 1400, 1000, 0, 700 << 24, 1), (2, 2, 1900, 1300, 0, 700 << 24, 2);
         CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME(start, "end", nameId, globalTid, correlationId);
-        INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (100, 200, 3, (700 << 24) + 701, 1), (300, 400, 3, (700 << 24) + 701, 2);
+        INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME
+            VALUES (100, 200, 3, (700 << 24) + 701, 1), (300, 400, 3, (700 << 24) + 701, 2);
         CREATE TABLE NVTX_EVENTS(start, "end", eventType, globalTid, text);
-        INSERT INTO NVTX_EVENTS VALUES (50, 250, 59, (700 << 24) + 701, 'aten::mm, seq = 3, op_id = 17, sizes = [[8, 64], [64, 32]]');
+        INSERT INTO NVTX_EVENTS
+            VALUES (50, 250, 59, (700 << 24) + 701, 'aten::mm, seq = 3, op_id = 17, sizes = [[8, 64], [64, 32]]');
     )sql";
 }
 
