@@ -6,11 +6,13 @@ add_compile_options($<$<CONFIG:Release>:-O0>)
 
 assay_library(assay_test_support support)
 target_link_libraries(assay_test_support
-    PUBLIC assay_ui Catch2::Catch2 Qt6::Test nlohmann_json::nlohmann_json)
+    PUBLIC assay_ui Catch2::Catch2 Qt6::Test nlohmann_json::nlohmann_json PkgConfig::re2)
 target_precompile_headers(assay_test_support PRIVATE
     [["tests/support/catch.h"]] <QApplication> <QTest> <QWidget> <filesystem> <fmt/format.h> <nlohmann/json.hpp> <random>)
-set_source_files_properties(support/scratch.cpp PROPERTIES COMPILE_DEFINITIONS
-    "ASSAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ASSAY_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+set(folder_definitions "ASSAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "ASSAY_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+set_source_files_properties(support/scratch.cpp PROPERTIES COMPILE_DEFINITIONS "${folder_definitions}")
+
+add_subdirectory(fuzz)
 
 function(assay_test name)
     assay_sources(files ${ARGN})
@@ -35,3 +37,4 @@ endfunction()
 
 assay_bench(assay-bench window_bench.cpp)
 assay_bench(assay-llk-bench llk_bench.cpp)
+assay_bench(assay-pages-bench pages_bench.cpp)

@@ -3,6 +3,7 @@
 //     assay-llk-bench FACTS|AUDIT|REVIEW
 #include "analysis/llk/publish/seam_graph.h"
 #include "models/llk/run_document.h"
+#include "tests/bench/timing.h"
 #include "tests/support/scratch.h"
 #include "tests/support/workbench.h"
 #include "views/graph_view.h"
@@ -18,15 +19,9 @@ namespace assay::llk {
 namespace {
 
 constexpr int kFrames = 40;
-constexpr double kFrameBudgetMs = 16;
 
-double millisecondsOf(const std::function<void()>& action)
-{
-    QElapsedTimer timer;
-    timer.start();
-    action();
-    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
-}
+using test::kFrameBudgetMs;
+using test::millisecondsOf;
 
 void timeGraph(const RunState& state, Grouping grouping, const Theme& theme)
 {
@@ -34,7 +29,10 @@ void timeGraph(const RunState& state, Grouping grouping, const Theme& theme)
     view.resize(1920, 1080);
     view.show();
     QCoreApplication::processEvents();
-    const double build = millisecondsOf([&] { view.setGraph(seamGraphOf(state, {grouping}).graph); });
+    Graph graph;
+    GraphLayout layout;
+    const double build = millisecondsOf([&] { layout = layOut(graph = seamGraphOf(state, {grouping}).graph); });
+    const double held = millisecondsOf([&] { view.setGraph(std::move(graph), std::move(layout)); });
     std::vector<double> frames;
     for (int frame = 0; frame < kFrames; ++frame) {
         view.verticalScrollBar()->setValue(view.verticalScrollBar()->maximum() / kFrames * frame);
@@ -45,9 +43,10 @@ void timeGraph(const RunState& state, Grouping grouping, const Theme& theme)
         view.setCurrent(view.graph().nodes.back().id);
         view.viewport()->repaint();
     });
-    std::cout << fmt::format("graph by {:<9}{:>7} nodes: made in {:.0f} ms, a node chosen in {:.0f} ms, median frame "
+    std::cout << fmt::format("graph by {:<9}{:>7} nodes: made in the background in {:.0f} ms, shown in {:.0f} ms, a "
+                             "node chosen in {:.0f} ms, median frame "
                              "{:.1f} ms, {:.2f} of {} ms\n",
-                             wordOf(grouping), view.graph().nodes.size(), build, choose, frames[kFrames / 2],
+                             wordOf(grouping), view.graph().nodes.size(), build, held, choose, frames[kFrames / 2],
                              frames[kFrames / 2] / kFrameBudgetMs, kFrameBudgetMs);
 }
 
@@ -66,7 +65,7 @@ int main(int argc, char** argv)
         std::cerr << describe(loaded.error()) << '\n';
         return 1;
     }
-    for (const llk::Grouping grouping : llk::every<llk::Grouping>()) {
+    for (const llk::Grouping grouping : every<llk::Grouping>()) {
         llk::timeGraph(*loaded->state, grouping, theme);
     }
     return 0;

@@ -67,10 +67,9 @@ def make_export(page: str, metric_count: int) -> Path:
     return path
 
 
-def make_study(count: int) -> Path:
+def write_study(folder: Path, count: int) -> Path:
     """One sweep over all the variants, each with a log and 1,000 timings, and a pair for every two."""
     chance = random.Random(count)
-    folder = SCRATCH / f"study-{count}"
     folder.mkdir(exist_ok=True)
     variants = []
     for number in range(count):
@@ -133,7 +132,7 @@ def main() -> None:
         theirs = seconds(lambda: iterate(path))
         print(f"{path.name:<18}{ours:6.2f} s {peak:5.0f} MiB   csv module {theirs:5.2f} s   {theirs / ours:4.1f}x")
     for count in [] if given else [256, 512, 1024]:
-        ours, peak = measure("analyze", make_study(count))
+        ours, peak = measure("analyze", write_study(SCRATCH / f"study-{count}", count))
         print(f"{count:>4} variants     {ours:6.2f} s {peak:5.0f} MiB   {1000 * ours / count:.2f} ms a variant")
 
 

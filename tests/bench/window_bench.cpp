@@ -4,6 +4,7 @@
 //     assay-bench TRACE
 //     assay-bench PPU_STUDY    the same frames, then those of scrolling and of the overlap slider
 #include "analysis/core/text.h"
+#include "tests/bench/timing.h"
 #include "tests/support/findings.h"
 #include "tests/support/scratch.h"
 #include "tests/support/traces.h"
@@ -24,23 +25,7 @@ namespace assay::test {
 namespace {
 
 constexpr int kFramesPerZoom = 120;
-constexpr double kFrameBudgetMs = 16;
 constexpr double kKeyBudgetMs = 50;
-constexpr double kAnswerBudgetMs = 200;
-
-double millisecondsOf(const std::function<void()>& action)
-{
-    QElapsedTimer timer;
-    timer.start();
-    action();
-    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
-}
-
-void report(std::string_view what, double milliseconds, double budgetMs)
-{
-    std::cout << fmt::format("{:<46}{:>8.1f} ms  {:>5.2f} of {:.0f} ms\n", what, milliseconds, milliseconds / budgetMs,
-                             budgetMs);
-}
 
 /// Each frame moves by 2 % of the view, at the top of the tracks and scrolled into the deep ones.
 void timeFrames(Workbench& workbench)

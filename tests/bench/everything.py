@@ -1,0 +1,122 @@
+"""Time each command and each page, on the example and on inputs of about ten times the usual size.
+
+The large inputs are synthetic, and are kept in build/bench/everything/. Commands that only run other programs, which
+are `ppu measure` and `spill run`, are left out, and `llk extract` has its own benchmark.
+"""
+
+import argparse
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import llk
+import ppu
+import spill
+from bench import BIN, MIB, ROOT, measure, repeat_recorded_trace, run_once
+from ranks import made, write_ranks
+
+SCRATCH = ROOT / "build/bench/everything"
+LLK = "llk/facts.wormhole.jsonl"
+REVIEW = "llk/review.wormhole.json"
+PLAN = "plan/Linear_dist_op_plan.md"
+#: In order, as some use what others write.
+COMMANDS = f"""
+trace summary a.json
+trace table a.json unified_perf_summary
+trace query a.json 'SELECT name, sum(dur) FROM kernels GROUP BY name'
+trace excerpt a.json --step 1 -o out/step.json
+trace diff a.json b.json
+trace report a.json -o out/report --platform H100
+trace report a.json --compare b.json -o out/compared --platform H100
+check out/report
+export out/report -o out/report.html
+check out/report.html
+trace ranks ranks -o out/sheets
+export ranks -o out/ranks.html
+ppu decode --raw ppu/timeline/t.bin --manifest ppu/timeline/t.manifest.json --event-dictionary ppu/timeline/t.events.json -o ppu/timeline/t
+ppu extract --report ppu/acu/a.acurep --raw ppu/acu/a.raw.csv --collection ppu/acu/a.collection.json -o ppu/acu/a
+ppu merge --timeline-receipt ppu/timeline/t.receipt.json --acu-metadata ppu/acu/a.extract.json -o ppu/joint/j
+ppu compare-acu --incumbent ppu/acu/a.extract.json --candidate ppu/acu/a.extract.json -o out/compare.json
+ppu show ppu
+export ppu -o out/ppu.html
+llk audit {LLK} --arch wormhole -o llk/audit.wormhole.json
+llk review start llk/audit.wormhole.json
+llk review bound {REVIEW} --text Benchmark
+llk show {REVIEW}
+llk drift {REVIEW}
+llk diff llk/audit.wormhole.json llk/audit.wormhole.json
+llk sarif llk/audit.wormhole.json -o out/llk.sarif
+check {REVIEW}
+export {REVIEW} -o out/llk.html
+plan derive case.json --layout 'S(0),S(1)' --layout 'R,S(0)'
+plan enumerate case.json --mesh 2x2x2
+plan draft torch.matmul -o out --force
+export {PLAN} -o out/plan.html
+spill read launches.csv
+spill analyze study
+spill bundle study -o out/study.tar.zst
+check out/study.tar.zst
+export study -o out/study.html
+"""
+TINY_COMMANDS = ["--version", "trace platforms", "explain M04", "plan operators", "spill occupancy --arch sm_90 --regs 72 --block 256"]
+OPENED = ["a.json", "out/report", "ranks", "ppu", REVIEW, PLAN, "launches.csv", "study"]
+
+
+def write_inputs(folder: Path, scale: int) -> None:
+    """At scale 10, each is of a usual size."""
+    (folder / "llk").mkdir(parents=True)
+    repeat_recorded_trace(folder / "a.json", 3 * scale - 2)
+    os.link(folder / "a.json", folder / "b.json")
+    write_ranks(folder / "ranks", max(2, 5 * scale), 100, 1)
+    ppu.write_inputs(folder / "ppu", 25 * scale, 100, 600 * scale)
+    facts = (llk.EXAMPLE / "second/facts.wormhole.jsonl").read_text()
+    (folder / LLK).write_text("".join(facts.replace(llk.TREE, f"tt_llk_copy_{copy:06}") for copy in range(3 * scale)))
+    shutil.copy(llk.EXAMPLE / "second/defines.wormhole.tsv", folder / "llk")
+    shutil.copytree(ROOT / "resources/example/plan", folder / "plan")
+    side = 8 * round(scale**0.5)
+    (folder / "case.json").write_text(json.dumps({"op": "matmul", "inputs": [{"shape": [side, side], "map": [[], []]}] * 2, "mesh": {"shape": [2, 2], "names": ["dp", "tp"]}}))
+    rows = (row for row, _ in zip(spill.export_rows("raw", 1000), range(2 + 20 * scale)))
+    (folder / "launches.csv").write_text("".join('"' + '","'.join(row) + '"\n' for row in rows))
+    spill.write_study(folder / "study", 2 * scale)
+
+
+def time_commands(folder: Path) -> dict[str, str]:
+    os.chdir(folder)
+    for stale in ("out", "ppu/joint"):
+        shutil.rmtree(stale, ignore_errors=True)
+    Path(REVIEW).unlink(missing_ok=True)
+    Path("out").mkdir()
+    figures = {}
+    for line in COMMANDS.strip().splitlines():
+        cost = run_once([BIN / "assay-cli", "--no-cache", *shlex.split(line)])
+        figures[line] = f"{1000 * cost.seconds:8.0f} ms{cost.peak_bytes / MIB:6.0f} MiB"
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=int, default=100, help="of the large inputs; 10 is a usual size")
+    scales = [1, parser.parse_args().scale]
+    folders = [made(SCRATCH / str(scale), lambda path: write_inputs(path, scale)) for scale in scales]
+    os.environ["XDG_CONFIG_HOME"] = str(SCRATCH / "config")
+
+    idle = measure(["true"], 21).seconds
+    for line in TINY_COMMANDS:
+        print(f"{line:<62}{1000 * (measure([BIN / 'assay-cli', *line.split()], 21).seconds - idle):8.1f} ms over true")
+    start = measure([BIN / "assay", "--screenshot", SCRATCH / "start.png"], 5)
+    print(f"{'The start page, drawn and saved as a picture':<62}{1000 * start.seconds:8.0f} ms\n")
+
+    small, large = map(time_commands, folders)
+    for line in small:
+        print(f"{line[:60]:<62}{small[line]}{large[line]}")
+    for path in OPENED:
+        for folder in folders:
+            print(f"\n{path}, at scale {folder.name}", flush=True)
+            subprocess.run([BIN / "assay-pages-bench", folder / path], check=True)
+
+
+if __name__ == "__main__":
+    main()
