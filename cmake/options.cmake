@@ -18,8 +18,6 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${ASSAY_WERROR})
 
 # Qt's `emit` breaks oneTBB's headers.
 add_compile_definitions(QT_NO_KEYWORDS)
-# With it, an error of nlohmann's names its key. It changes that library's types, so all targets must agree.
-add_compile_definitions(JSON_DIAGNOSTICS=1)
 
 add_link_options(LINKER:--as-needed)
 find_program(MOLD mold)

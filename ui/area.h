@@ -115,5 +115,7 @@ struct Area {
 
 /// The example workspace that is installed with the program.
 [[nodiscard]] QString exampleWorkspace();
+/// For a part of an example that cannot be written, the same in the user's own copy, which is made the first time.
+[[nodiscard]] QString editablePath(const QString& path);
 
 } // namespace assay

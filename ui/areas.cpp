@@ -2,11 +2,13 @@
 
 #include "analysis/core/io/files.h"
 #include "analysis/core/workspace.h"
+#include "models/qt_text.h"
 #include "ui/findings/findings_area.h"
 #include "views/editor/editor_page.h"
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QTemporaryDir>
 
 namespace assay {
 
@@ -42,6 +44,25 @@ const Area& areaFor(const std::filesystem::path& path)
 QString exampleWorkspace()
 {
     return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/assay/example");
+}
+
+QString editablePath(const QString& path)
+{
+    namespace fs = std::filesystem;
+    const QString installed = exampleWorkspace();
+    if (!path.startsWith(installed) || QFileInfo(installed).isWritable()) {
+        return path;
+    }
+    const fs::path own = dataFolder() / "example";
+    if (!isFolder(own) && makeFolder(dataFolder())) {
+        const QTemporaryDir staging(fromPath(own) + "-XXXXXX");
+        const fs::path whole = toPath(staging.filePath("example"));
+        std::error_code error;
+        if (fs::copy(toPath(installed), whole, fs::copy_options::recursive, error); !error) {
+            fs::rename(whole, own, error);
+        }
+    }
+    return isFolder(own) ? fromPath(own) + path.mid(installed.size()) : path;
 }
 
 } // namespace assay

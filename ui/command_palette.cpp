@@ -5,6 +5,7 @@
 
 #include <QAction>
 #include <QPointer>
+#include <QToolButton>
 
 namespace assay {
 
@@ -63,11 +64,36 @@ std::vector<Picker::Item> commandsOf(QWidget& window)
     return items;
 }
 
+/// The buttons on screen that stand for no command. A name that several have would not say which is meant.
+void addButtons(const QWidget& window, std::vector<Picker::Item>& items)
+{
+    QMultiMap<QString, QAbstractButton*> buttons;
+    for (QAbstractButton* button : window.findChildren<QAbstractButton*>()) {
+        const auto* tool = qobject_cast<QToolButton*>(button);
+        const bool standsForAction = tool != nullptr && tool->defaultAction() != nullptr;
+        if (button->isVisible() && button->isEnabled() && !standsForAction && !button->text().isEmpty()) {
+            buttons.insert(button->accessibleName().isEmpty() ? button->text() : button->accessibleName(), button);
+        }
+    }
+    for (const QString& name : buttons.uniqueKeys()) {
+        if (buttons.count(name) == 1 && std::ranges::count(items, name, &Picker::Item::title) == 0) {
+            items.push_back({name, {}, [button = QPointer(buttons.value(name))] {
+                                 if (button) {
+                                     button->setFocus();
+                                     button->click();
+                                 }
+                             }});
+        }
+    }
+}
+
 } // namespace
 
 void showCommandPalette(QWidget& window)
 {
-    new Picker(&window, "Type a command", commandsOf(window));
+    std::vector<Picker::Item> items = commandsOf(window);
+    addButtons(window, items);
+    new Picker(&window, "Type a command", std::move(items));
 }
 
 void showKeys(QWidget& window)

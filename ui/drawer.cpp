@@ -26,7 +26,8 @@ QWidget* withExplanation(ProblemsView* problems, const Theme& theme)
         explanation->setVisible(problem != nullptr);
         if (problem != nullptr) {
             const std::string text = problem->message + (problem->hint.empty() ? "" : " " + problem->hint);
-            explanation->setDetails({problem->rule, text, {}, explainRule(problem->rule)});
+            explanation->setDetails(
+                {problem->rule + ", " + std::string(nameOf(problem->severity)), text, {}, explainRule(problem->rule)});
         }
     });
     return both;

@@ -3,6 +3,7 @@
 #include "models/qt_text.h"
 #include "ui/command_palette.h"
 #include "ui/drawer.h"
+#include "ui/focus_order.h"
 #include "ui/job_views.h"
 #include "ui/rail.h"
 #include "ui/sources_pane.h"
@@ -24,7 +25,8 @@ namespace {
 
 constexpr auto kDarkKey = "theme/dark";
 constexpr auto kGeometryKey = "layout/geometry";
-constexpr auto kColumnsKey = "layout/columns";
+constexpr auto kSourcesWidthKey = "layout/sources-width";
+constexpr auto kDetailsWidthKey = "layout/details-width";
 constexpr auto kDrawerHeightKey = "layout/drawer-height";
 constexpr auto kSourcesKey = "layout/sources";
 constexpr auto kDetailsKey = "layout/details";
@@ -63,7 +65,7 @@ MainWindow::MainWindow(const Services& services, QSettings& settings)
     setAcceptDrops(true);
     layOut();
     restoreLayout();
-    connect(m_startPage, &StartPage::chosen, &m_sources, &Sources::open);
+    connect(m_startPage, &StartPage::chosen, this, [this](const QString& path) { m_sources.open(editablePath(path)); });
     connect(&m_sources, &Sources::opened, m_startPage, &StartPage::remember);
     connect(&m_sources, &Sources::changed, this, &MainWindow::showSource);
     showSource();
@@ -129,7 +131,7 @@ MainWindow::Commands MainWindow::addCommands()
             });
         }
     }
-    addCommand(this, "Open the example workspace", {}, [this] { m_sources.open(exampleWorkspace()); });
+    addCommand(this, "Open the example workspace", {}, [this] { m_sources.open(editablePath(exampleWorkspace())); });
     addCommand(this, "Read the current source again", {Qt::Key_F5}, [this] { m_sources.reloadCurrent(); });
     addCommand(this, "Quit", {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
     return commands;
@@ -162,6 +164,10 @@ void MainWindow::layOut()
     connect(m_drawer, &Drawer::foldedChanged, this, &MainWindow::sizeDrawer);
     connect(m_rows, &QSplitter::splitterMoved, this,
             [this] { m_drawerHeight = m_drawer->isFolded() ? m_drawerHeight : m_drawer->height(); });
+    connect(m_columns, &QSplitter::splitterMoved, this, [this] {
+        m_sourcesWidth = m_sourcesPane->isVisible() ? m_sourcesPane->width() : m_sourcesWidth;
+        m_detailsWidth = m_detailsPane->isVisible() ? m_detailsPane->width() : m_detailsWidth;
+    });
     connect(topBar, &TopBar::commandsWanted, this, [this] { showCommandPalette(*this); });
     connect(statusBar, &StatusBar::problemsWanted, this, [this] { m_drawer->showPage("problems"); });
     connect(&m_exports, &ExportMenu::saved, statusBar,
@@ -179,9 +185,9 @@ void MainWindow::layOut()
 void MainWindow::restoreLayout()
 {
     resize(1440, 900);
-    m_columns->setSizes({216, 0, 304});
     restoreGeometry(m_settings.value(kGeometryKey).toByteArray());
-    m_columns->restoreState(m_settings.value(kColumnsKey).toByteArray());
+    m_sourcesWidth = m_settings.value(kSourcesWidthKey, 216).toInt();
+    m_detailsWidth = m_settings.value(kDetailsWidthKey, 304).toInt();
     m_drawerHeight = m_settings.value(kDrawerHeightKey, 260).toInt();
     m_commands.sourcesPane->setChecked(m_settings.value(kSourcesKey, true).toBool());
     m_commands.detailsPane->setChecked(m_settings.value(kDetailsKey, true).toBool());
@@ -199,11 +205,17 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     event->setAccepted(m_workspace.mayClose(nullptr));
     m_settings.setValue(kGeometryKey, saveGeometry());
-    m_settings.setValue(kColumnsKey, m_columns->saveState());
+    m_settings.setValue(kSourcesWidthKey, m_sourcesWidth);
+    m_settings.setValue(kDetailsWidthKey, m_detailsWidth);
     m_settings.setValue(kDrawerHeightKey, m_drawerHeight);
     m_settings.setValue(kSourcesKey, m_commands.sourcesPane->isChecked());
     m_settings.setValue(kDetailsKey, m_commands.detailsPane->isChecked());
     m_settings.setValue(kDrawerKey, !m_drawer->isFolded());
+}
+
+bool MainWindow::focusNextPrevChild(bool isForward)
+{
+    return stepFocus(*this, isForward);
 }
 
 void MainWindow::showSource()
@@ -234,6 +246,7 @@ void MainWindow::showPanes()
     m_sourcesPane->setVisible(hasSource && m_commands.sourcesPane->isChecked());
     m_detailsPane->setVisible(m_sources.currentCapture() != nullptr && m_commands.detailsPane->isChecked());
     m_drawer->setVisible(hasSource);
+    m_columns->setSizes({m_sourcesWidth, 0, m_detailsWidth}); // or a pane that returns would be squeezed
 }
 
 void MainWindow::chooseFiles()

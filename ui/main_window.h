@@ -29,6 +29,7 @@ protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
+    bool focusNextPrevChild(bool isForward) override;
 
 private:
     struct Commands {
@@ -65,7 +66,10 @@ private:
     Drawer* m_drawer;
     QSplitter* m_columns;
     QSplitter* m_rows;
-    int m_drawerHeight = 0; ///< when unfolded
+    // Each when it is shown.
+    int m_drawerHeight = 0;
+    int m_sourcesWidth = 0;
+    int m_detailsWidth = 0;
 };
 
 } // namespace assay

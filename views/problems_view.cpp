@@ -52,6 +52,9 @@ ProblemsView::ProblemsView(const Theme& theme)
         }
         QTreeWidgetItem* item = selectedItems().value(0);
         const int row = indexOfTopLevelItem(item != nullptr && item->parent() != nullptr ? item->parent() : item);
+        // The explanation that opens beside the list needs the room, and says both.
+        setColumnHidden(SeverityColumn, row >= 0);
+        setColumnHidden(RuleColumn, row >= 0);
         Q_EMIT problemChosen(row >= 0 ? &m_problems[static_cast<std::size_t>(row)] : nullptr);
     });
     connect(this, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
@@ -75,8 +78,8 @@ void ProblemsView::setProblems(std::vector<Diagnostic> problems, EventNamer name
     if (std::ranges::equal(problems, m_problems, {}, shown, shown)) { // so that typing does not lose one's place
         return;
     }
+    clearSelection();
     clear();
-    Q_EMIT problemChosen(nullptr);
     m_problems = std::move(problems);
     for (const Diagnostic& problem : m_problems) {
         auto* item = new QTreeWidgetItem(

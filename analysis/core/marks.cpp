@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 namespace assay {
 
 std::vector<Mark> mergedMarks(std::vector<Mark> stored, const std::vector<Mark>& before, const std::vector<Mark>& now)
@@ -33,7 +35,12 @@ nlohmann::json toJson(const std::vector<Mark>& marks)
 
 Interval intervalIn(const Field& object)
 {
-    return {object["start_ns"].integer(), object["end_ns"].integer()};
+    // A tool such as jq writes a large integer back as a real.
+    const auto timeOf = [](const Field& time) {
+        const bool isReal = time.json().is_number_float() && std::abs(time.number()) < 0x1p63;
+        return isReal ? static_cast<Nanoseconds>(time.number()) : time.integer();
+    };
+    return {timeOf(object["start_ns"]), timeOf(object["end_ns"])};
 }
 
 std::vector<Mark> marksIn(const Field& list)

@@ -2,6 +2,7 @@
 #include "analysis/core/documents/field.h"
 #include "analysis/core/report/export.h"
 #include "analysis/core/report/safe_markdown.h"
+#include "analysis/core/text.h"
 #include "analysis/core/view_state.h"
 #include "analysis/core/workspace.h"
 #include "analysis/llk/check/run_audit.h"

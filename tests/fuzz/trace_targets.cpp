@@ -140,7 +140,8 @@ SheetSource shortSource(Folder& folder)
 
 Use sheets(Folder& folder)
 {
-    for (const Sheet& sheet : reportSheets(shortSource(folder)).value()) {
+    const std::vector<Sheet> all = reportSheets(shortSource(folder)).value();
+    for (const Sheet& sheet : all) {
         folder.write("sheets/perf_report_csvs/" + sheet.name + ".csv", toCsv(sheet.table));
     }
     folder.seedAll(folder / "sheets", "unified_perf_summary|gpu_timeline|ops_summary|kernel_summary|coll_analysis");

@@ -210,4 +210,24 @@ TEST_CASE("Every page fits 1280 x 720, and every control that takes focus has a 
     }
 }
 
+TEST_CASE("Tab goes through a page before the panes beside it, and the palette has its buttons", "[ui]")
+{
+    Session session(Qt::Key_9);
+    session.find<QPushButton>("Write the report").setFocus();
+    session.press(Qt::Key_Tab);
+    CHECK(session.window.focusWidget()->accessibleName() == "Platform");
+    QStringList stops;
+    while (stops.size() < 200 && !stops.contains("Details")) {
+        session.press(Qt::Key_Tab);
+        stops << session.window.focusWidget()->accessibleName();
+    }
+    CHECK(stops.contains("Details"));
+    CHECK(stops.join(',').contains("Edit"));
+
+    session.press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+    session.type("write the report");
+    session.press(Qt::Key_Return);
+    CHECK(QApplication::activeModalWidget() != nullptr);
+}
+
 } // namespace assay::test

@@ -54,8 +54,9 @@ Result<Seal> fromJson(std::string_view text, const fs::path& file)
 std::string_view sealIn(std::string_view bytes)
 {
     const std::size_t mark = bytes.rfind(kMark);
-    const std::string_view line = mark == std::string_view::npos ? "" : bytes.substr(mark + kMark.size());
-    return line.size() > kHashDigits + 1 && line[kHashDigits + 1] == '{' ? line.substr(0, line.find('\n')) : "";
+    const std::string_view rest = mark == std::string_view::npos ? "" : bytes.substr(mark + kMark.size());
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    return line.size() > kHashDigits + 1 && line[kHashDigits + 1] == '{' ? line : "";
 }
 
 /// Where a workspace has since been told that the file is, if it is no longer at its recorded path.

@@ -87,7 +87,7 @@ void checkSharing(const WholeTree& tree, std::int64_t word, const WordWrites& wr
         return;
     }
     std::vector<std::string_view> names;
-    std::ranges::transform(threads, std::back_inserter(names), wordOf<Thread>);
+    std::ranges::transform(threads, std::back_inserter(names), [](Thread thread) { return wordOf(thread); });
     const auto [safety, reason] = safetyOf(writes, known);
     Finding& finding = results.flag(Checker::CfgWord, writes.front().kept->op, "CROSS_THREAD_SHARED_WORD",
                                     fmt::format("shared_word@CONFIG:{}", word),

@@ -54,7 +54,7 @@ Heading detail(std::string name)
 std::string listOf(const std::vector<HazardClass>& classes)
 {
     std::vector<std::string_view> words;
-    std::ranges::transform(classes, std::back_inserter(words), wordOf<HazardClass>);
+    std::ranges::transform(classes, std::back_inserter(words), [](HazardClass hazard) { return wordOf(hazard); });
     return words.size() == kWords<HazardClass>.size() ? "all" : fmt::to_string(fmt::join(words, ", "));
 }
 

@@ -7,6 +7,7 @@
 #include "analysis/trace/json/plain_numbers.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 namespace assay::trace {
 
@@ -105,6 +106,13 @@ std::optional<std::int64_t> integerIn(std::string_view field)
     return toInteger(point != std::string_view::npos && field[point] == '.' ? field.substr(0, point) : field);
 }
 
+/// Such as 1.23457E+15 or 1.234.567. A spreadsheet keeps 15 digits, so the nanoseconds may be gone.
+bool isReformatted(std::string_view time)
+{
+    static const RE2 kPattern(R"(\d[.,]\d+[eE]\+\d+|\d{1,3}([.,' \x{A0}\x{202F}]\d{3}){2,})");
+    return RE2::FullMatch(trimmed(time), kPattern);
+}
+
 struct Block {
     std::string text;
     std::uint64_t offset = 0;
@@ -126,7 +134,7 @@ public:
                                [&](const std::string& name) { return batch.text(name); });
     }
 
-    void read(Block& block)
+    Result<> read(Block& block, const fs::path& file)
     {
         const std::size_t width = m_header.names.size();
         const auto isBlank = [](std::string_view field) { return trimmed(field).empty(); };
@@ -138,10 +146,16 @@ public:
                 block.cutAt = offset;
             } else if (isShort || !std::ranges::all_of(m_fields.subspan(width), isBlank) || isTotal()) {
                 m_batch.note(Notice::BadEvent, offset);
-            } else {
-                addEvent(block);
+            } else if (!addEvent(block) && isReformatted(at(Start))) {
+                return failure(
+                    "not_a_trace", file,
+                    fmt::format("A spreadsheet has rewritten the timestamps, such as {}, and may have rounded "
+                                "them. Open the file as rocprofv3 wrote it.",
+                                printable(at(Start))),
+                    {.byteOffset = offset});
             }
         }
+        return {};
     }
 
 private:
@@ -163,7 +177,8 @@ private:
         return number ? m_batch.number(*number) : m_batch.text(text);
     }
 
-    void addEvent(Block& block)
+    /// Says whether its start could be read.
+    bool addEvent(Block& block)
     {
         constexpr std::array kCategories{category::kRuntime, category::kAnnotation, category::kMemcpy,
                                          category::kKernel};
@@ -187,6 +202,7 @@ private:
                 {m_keys[place], number ? Text::None : m_batch.text(m_fields[place]), number.value_or(0)});
         }
         m_batch.add(event);
+        return event.startNs.has_value();
     }
 
     std::string_view deviceIn(Block& block) const
@@ -224,8 +240,7 @@ public:
         input.consume(header.bytes);
         const auto cut = [&](std::size_t slot) { return cutBlock(input, blocks[slot]); };
         const auto fill = [&](std::size_t slot, EventBatch& batch) {
-            BlockReader(header, content, m_kernelAgents, batch).read(blocks[slot]);
-            return Result<>();
+            return BlockReader(header, content, m_kernelAgents, batch).read(blocks[slot], input.file());
         };
         m_importer.run({cut, fill});
         m_importer.check(input.status());

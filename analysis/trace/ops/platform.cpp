@@ -47,9 +47,11 @@ PlatformPtr platformIn(const Field& root)
             platform.peakTflops[spec] = positive(peak);
         }
     }
+    constexpr double kMostSms = 1e9;
     const Field match = root["match"];
     platform.match = {stringsIfAny(match["words"]), stringsIfAny(match["without"]),
-                      match["sms"] ? match["sms"].integer() : 0, stringIfAny(match["unnamed_arch"])};
+                      std::llround(std::min(positiveOrZero(match["sms"]), kMostSms)),
+                      stringIfAny(match["unnamed_arch"])};
     return std::make_shared<const Platform>(std::move(platform));
 }
 

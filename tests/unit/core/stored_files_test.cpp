@@ -86,6 +86,13 @@ TEST_CASE("A seal of format 1 is verified", "[core]")
     CHECK((verified.isUnchanged && verified.unchangedArtifacts == 1));
 }
 
+TEST_CASE("A seal whose hash has a line break is no seal", "[core]")
+{
+    Scratch scratch;
+    const auto file = scratch.write("report.md", "assay-seal sha256=0\n" + std::string(62, '0') + " {}\n");
+    CHECK(verifyExport(file).error().rule == "no_seal");
+}
+
 TEST_CASE("A view state of format 1 opens whole", "[core]")
 {
     Scratch scratch;

@@ -311,6 +311,9 @@ TEST_CASE("rocprofv3's CSV reads the same as a spreadsheet saves it, and a bad r
     const std::string sample = rocprofCsvSample();
     CHECK(kernelsOf(opener.read(replaced(sample, "\"a\"", "\"f(\"\"x\"\",\ny)\""))) ==
           "f(\"x\",\ny) 1000-1400 b 1300-1900");
+    for (const char* time : {"1.23457E+15", "1.234.567"}) {
+        CHECK(opener.read(replaced(sample, "1000", time)).error().message.starts_with("A spreadsheet has rewritten"));
+    }
     const Result<AnalysisPtr> damaged = opener.read(replaced(sample, "\"a\",1000", "\"a,1000"));
     CHECK(kernelsOf(damaged) == "b 1300-1900");
     CHECK(rulesOf(damaged.value()->notices) == "bad_event,unlinked");
