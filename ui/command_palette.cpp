@@ -44,10 +44,13 @@ void run(const QWidget& window, QAction& command)
 std::vector<Picker::Item> commandsOf(QWidget& window)
 {
     std::vector<Picker::Item> items;
-    for (QWidget* owner : QList<QWidget*>{&window} + window.findChildren<QWidget*>()) {
+    // Where several pages have a command, that of the page in front is meant.
+    QWidgetList owners = QWidgetList{&window} + window.findChildren<QWidget*>();
+    std::ranges::stable_partition(owners, &QWidget::isVisible);
+    for (QWidget* owner : owners) {
         for (QAction* action : owner->actions()) {
             if (action->parent() != owner || action->text().isEmpty() || !action->isEnabled() ||
-                !offersCommands(window, owner)) {
+                !offersCommands(window, owner) || std::ranges::count(items, action->text(), &Picker::Item::title) > 0) {
                 continue;
             }
             QStringList keys;

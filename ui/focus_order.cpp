@@ -51,7 +51,13 @@ void listStops(const QWidget& parent, const QWidget* focused, QWidgetList& stops
 bool stepFocus(QWidget& window, bool isForward)
 {
     QWidgetList stops;
-    listStops(window, window.focusWidget(), stops);
+    const QWidget* focused = window.focusWidget();
+    // Qt also asks when the focused widget has just been hidden or disabled. The focus then stays near.
+    const bool isGone = focused != nullptr && !(focused->isVisible() && focused->isEnabled());
+    for (const QWidget* around = isGone ? focused->parentWidget() : &window; around != nullptr && stops.isEmpty();
+         around = around->parentWidget()) {
+        listStops(*around, focused, stops);
+    }
     if (stops.isEmpty()) {
         return false;
     }

@@ -41,7 +41,7 @@ StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open, con
     }
 
     auto* column = new QWidget;
-    column->setFixedWidth(kColumnWidth);
+    column->setMaximumWidth(kColumnWidth); // a least width would squeeze the panes beside every other page too
     QVBoxLayout* content = makeColumn(column, {4});
     content->addLayout(masthead);
     content->addSpacing(16);
@@ -64,7 +64,11 @@ StartPage::StartPage(const Theme& theme, QSettings& settings, QAction* open, con
     content->addLayout(lists);
     QVBoxLayout* layout = makeColumn(this);
     layout->addStretch(2);
-    layout->addWidget(column, 0, Qt::AlignHCenter);
+    QHBoxLayout* centred = makeRow(nullptr);
+    centred->addStretch(1);
+    centred->addWidget(column, kColumnWidth);
+    centred->addStretch(1);
+    layout->addLayout(centred);
     layout->addStretch(3);
     setFocusProxy(findChild<QPushButton*>());
     listRecent();

@@ -22,6 +22,9 @@ constexpr int kWidth = 600;
 std::optional<int> fuzzyScore(const QString& query, const QString& text)
 {
     constexpr int kWholeMatch = 1000;
+    if (text.trimmed().compare(query.trimmed(), Qt::CaseInsensitive) == 0) {
+        return kWholeMatch + 2;
+    }
     if (text.contains(query.trimmed(), Qt::CaseInsensitive)) {
         return kWholeMatch + (text.startsWith(query.trimmed(), Qt::CaseInsensitive) ? 1 : 0);
     }

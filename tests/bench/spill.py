@@ -85,7 +85,7 @@ def write_study(folder: Path, count: int) -> Path:
     study = {
         "schema": "assay.spill-study/1",
         "name": "bench",
-        "environment": {"arch": "sm_90", "clocks": "locked", "bare_metal": True},
+        "environment": {"arch": "sm_90", "gpu": "synthetic", "cuda": "13.0", "driver": "580", "clocks": "locked", "bare_metal": True},
         "defaults": {"kernel": "k", "workload": "w", "backend": "cuda", "block": 256, "warmup": 9, "check": check},
         "variants": variants,
         "sweeps": [{"id": "all", "knob": "n", "variants": [f"v{number}" for number in range(count)]}],

@@ -210,6 +210,14 @@ TEST_CASE("Every page fits 1280 x 720, and every control that takes focus has a 
     }
 }
 
+TEST_CASE("The side panes have their whole width on a small screen", "[ui]")
+{
+    Session session;
+    session.window.resize(1280, 720);
+    session.settle();
+    CHECK(session.find<QTextBrowser>("Details").width() >= 300);
+}
+
 TEST_CASE("Tab goes through a page before the panes beside it, and the palette has its buttons", "[ui]")
 {
     Session session(Qt::Key_9);

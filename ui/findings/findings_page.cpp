@@ -83,7 +83,8 @@ FindingsPage::FindingsPage(const Theme& theme, trace::TraceDocument& document, C
     setContent(m_cards);
     connect(m_write, &QPushButton::clicked, this, [this] { write({}); });
     addCommand(this, "Write the report to another folder…", {}, [this] {
-        askForNewFolder(this, "Write the report", {}, [this](const fs::path& folder) { plan(folder, {}); });
+        askForNewFolder(this, "Write the report", this->document().analysis()->file.parent_path() / "report",
+                        [this](const fs::path& folder) { plan(folder, {}); });
     });
     connect(m_cards, &CardList::editWanted, this, [this](const Card& card) {
         hasReport() ? Q_EMIT m_view.workspaceWanted(fromPath(m_view.workspace), fromPath(m_view.workspace / card.file),

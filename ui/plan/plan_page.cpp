@@ -139,7 +139,8 @@ void PlanPage::askToConfirm()
     digits->setFont(Theme::monoFont());
     digits->setTextInteractionFlags(Qt::TextSelectableByMouse);
     dialog->addRow("SHA-256", digits);
-    const QLineEdit* name = dialog->addLine("Confirmed by", toQt(userName()));
+    QLineEdit* name = dialog->addLine("Confirmed by", toQt(userName()));
+    name->selectAll();
     dialog->openFor([this, name, hash] { return m_document.confirm(name->text().toStdString(), hash); });
 }
 

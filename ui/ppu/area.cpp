@@ -93,13 +93,21 @@ private:
     {
         QList<QAction*> actions{addCommand(&pages(), "Choose a route…", {}, m_host.askForRoute)};
         for (const Step& step : steps()) {
-            actions << addCommand(&pages(), toQt(step.title) + "…", {}, [this, &step] { ask(step.name, {}); });
+            actions << addCommand(&pages(), toQt(step.title) + "…", {},
+                                  [this, &step] { ask(step.name, suggestionFor(step)); });
         }
         m_plan = addCommand(&pages(), "Plan a critical path…", {}, m_host.askForPlan);
         actions << m_plan;
         QToolButton* menu = makeMenuButton("Steps", [actions](QMenu& into) { into.addActions(actions); });
         setMenuText(*menu, "Steps");
         pages().addControl(menu);
+    }
+
+    [[nodiscard]] StepValues suggestionFor(const Step& step) const
+    {
+        const std::vector<NextStep> due = nextSteps(*m_study);
+        const auto first = std::ranges::find(due, step.name, &NextStep::step);
+        return first != due.end() ? first->values : StepValues();
     }
 
     void ask(const std::string& step, const StepValues& values)
@@ -130,6 +138,7 @@ private:
                                 if (const fs::path file = std::exchange(m_made, {});
                                     m_study->inventory.contains(file)) {
                                     reveal(file, 1);
+                                    pages().setFocus();
                                 } else if (!file.empty()) {
                                     Q_EMIT openWanted(fromPath(file));
                                 }

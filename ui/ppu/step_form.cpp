@@ -69,6 +69,9 @@ private:
             isChosen ? addPath(label, argument.type == Type::File ? PathKind::File : PathKind::Folder, texts.value(0))
                      : addLine(label, texts.value(0, toQt(argument.fallback)));
         line->setPlaceholderText(hint);
+        if (argument.isRequired() && line->text().isEmpty() && focusWidget() == nullptr) {
+            line->setFocus(); // the first that is still to be filled in
+        }
         return [line] { return QStringList{line->text()}; };
     }
 

@@ -28,18 +28,23 @@ FindBar::FindBar(const Theme& theme)
     };
     m_matchesCase->setCheckable(true);
     m_matchesCase->setIconText("Aa");
+    m_matchesCase->setShortcut(Qt::ALT | Qt::Key_C);
+    addAction(m_matchesCase);
     m_count->setMinimumWidth(80);
     addField(m_sought, "Find");
     row->addWidget(makeToolButton(m_matchesCase, Qt::ToolButtonTextOnly));
     addButton("Previous", "chevron-up", [this] { step(false); });
     addButton("Next", "chevron-down", [this] { step(true); });
+    // These have keys, so Tab goes from one field to the other.
+    for (QToolButton* button : findChildren<QToolButton*>()) {
+        button->setFocusPolicy(Qt::NoFocus);
+    }
     row->addWidget(m_count);
     addField(m_replacement, "Replace with");
     addButton("Replace", {}, [this] { replace(false); });
     addButton("Replace all", {}, [this] { replace(true); });
     row->addStretch(1);
     addButton("Close", "x", [this] { setEditor(m_editor); });
-    setTabOrder(m_sought, m_replacement);
     hide();
 
     const auto seekAgain = [this] { seek(m_editor->selectionStart(), true); };

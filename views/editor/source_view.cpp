@@ -30,6 +30,20 @@ int lookOf(Token colour)
     return static_cast<int>((std::ranges::find(kLooks, colour, &Look::colour) - kLooks.begin()) % std::ssize(kLooks));
 }
 
+/// Scintilla measures all of a line that is in sight, and the header of an ncu export has 100 kB.
+QString withLinesCut(std::string_view text)
+{
+    constexpr std::size_t kLongest = 2000;
+    std::string kept;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t end = std::min(text.find('\n', at), text.size());
+        kept.append(text.substr(at, std::min(end - at, kLongest))).append(end - at > kLongest ? " …" : "");
+        kept.append(text.substr(end, 1));
+        at = end + 1;
+    }
+    return toQt(kept);
+}
+
 } // namespace
 
 SourceView::SourceView(const Theme& theme, const QString& name)
@@ -69,7 +83,7 @@ void SourceView::setSource(std::string_view text, Syntax syntax)
     }
     if (text != m_source) {
         m_source = text;
-        setText(toQt(text));
+        setText(withLinesCut(text));
         setScrollWidth(1);
     }
     setMarks({});
