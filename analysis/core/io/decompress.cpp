@@ -99,10 +99,13 @@ private:
             startMember();
         }
         const Step done = decode(m_input, space);
+        if (done.fault) {
+            return done.fault; // ISA-L's counts may then lie outside the buffers
+        }
         m_input = m_input.subspan(done.consumed);
         space = space.subspan(done.produced);
         m_isInsideMember = !done.memberHasEnded;
-        return done.fault;
+        return std::nullopt;
     }
 
     InputFile& m_file;

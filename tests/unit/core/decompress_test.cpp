@@ -102,4 +102,20 @@ TEST_CASE("A wrong checksum or length is refused", "[core]")
     CHECK(unpack(damaged(zstdFrame("12"), 5)).error == "zstd_corrupt");
 }
 
+TEST_CASE("A fault in the first block of a gzip member is placed at the start", "[core]")
+{
+    using namespace std::string_view_literals;
+    Scratch scratch;
+    const auto file =
+        InputFile::open(
+            scratch.write(
+                "input",
+                "\x1f\x8b\x08\x00\x00\x00\x00\x00\x01\x10\x02\xff\xff\xf7\x00\x00\x00\x00\x00\x00\x00\x0f\x00\x00\x00\x00"sv),
+            {})
+            .value();
+    std::array<char, 4096> room{};
+    const Diagnostic error = decompressed(*file).value()->read(room).error();
+    CHECK((error.rule == "gzip_corrupt" && error.place.byteOffset == 0U));
+}
+
 } // namespace assay::test
