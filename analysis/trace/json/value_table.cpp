@@ -62,9 +62,16 @@ void ValueTable::forgetLabels()
 
 StringId ValueTable::lookUp(std::string_view raw, int depth)
 {
-    const StringId id = m_raw.intern(raw);
-    if (indexOf(id) == m_entries.size()) {
-        describe(raw);
+    // The ends of a text mostly tell which it is, for less than a hash of it all. A stale id only fails to match.
+    const std::size_t end = std::min(raw.size(), ShortText::kMostBytes);
+    StringId& id = m_guesses[(ShortText(raw.substr(0, end)).hash(kGuessBits) ^
+                              ShortText(raw.substr(raw.size() - end)).hash(kGuessBits + 1) ^ raw.size()) %
+                             m_guesses.size()];
+    if (indexOf(id) >= m_entries.size() || m_raw[id] != raw) {
+        id = m_raw.intern(raw);
+        if (indexOf(id) == m_entries.size()) {
+            describe(raw);
+        }
     }
     return depth <= m_entries[id].deepestPlace ? id : StringId::None;
 }

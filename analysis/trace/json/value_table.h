@@ -74,12 +74,14 @@ private:
         StringId id = StringId::None;
     };
     static constexpr unsigned kRecentBits = 10;
+    static constexpr unsigned kGuessBits = 12;
 
     [[nodiscard]] StringId lookUp(std::string_view raw, int depth);
     void describe(std::string_view raw);
     [[nodiscard]] StringId internLabel(TraceBuilder& builder, StringId value) const;
 
     std::array<Recent, std::size_t{1} << kRecentBits> m_recent;
+    std::array<StringId, std::size_t{1} << kGuessBits> m_guesses{};
     StringPool m_raw;
     StringList m_json;
     Column<Entry, StringId> m_entries;
