@@ -2,6 +2,7 @@
 
 #include "analysis/core/workbook.h"
 #include "analysis/trace/excerpt.h"
+#include "analysis/trace/ranks/summary.h"
 #include "models/qt_text.h"
 #include "ui/trace/compare_page.h"
 #include "ui/trace/drawer_panes.h"
@@ -218,7 +219,7 @@ private:
         });
 
         QVBoxLayout* layout = makeColumn(&m_sidePane);
-        if (const std::size_t count = m_document.analysis()->devices.size(); count > 1) {
+        if (const std::size_t count = ranks::devicesAsRanks(*m_document.analysis()).size(); count > 0) {
             QAction* split = addCommand(&m_pages, QString("Compare its %1 GPUs as ranks").arg(count), {},
                                         [this] { Q_EMIT areaWanted("Ranks"); });
             split->setIcon(m_theme.icon("hdd-stack"));

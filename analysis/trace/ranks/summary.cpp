@@ -134,18 +134,23 @@ const Device* deviceOf(const TraceAnalysis& analysis, const RankFacts& facts)
     return facts.device ? &analysis.devices[*facts.device] : &*std::ranges::max_element(analysis.devices, {}, weightOf);
 }
 
-FileSummary summarise(const TraceAnalysis& analysis)
+std::vector<std::size_t> devicesAsRanks(const TraceAnalysis& analysis)
 {
-    FileSummary summary{analysis.file, analysis.fileIdentity.value_or(""), analysis.trace->textBytes};
     std::vector<std::size_t> communicating;
     for (std::size_t device = 0; device < analysis.devices.size(); ++device) {
         if (analysis.devices[device].activity.communication->totalNs() > 0) {
             communicating.push_back(device);
         }
     }
-    if (analysis.metadata.rank || communicating.size() < 2) {
+    return analysis.metadata.rank || communicating.size() < 2 ? std::vector<std::size_t>() : communicating;
+}
+
+FileSummary summarise(const TraceAnalysis& analysis)
+{
+    FileSummary summary{analysis.file, analysis.fileIdentity.value_or(""), analysis.trace->textBytes};
+    const std::vector<std::size_t> communicating = devicesAsRanks(analysis);
+    if (communicating.empty()) {
         summary.ranks.push_back(summariseRank(analysis, std::nullopt));
-        communicating.clear();
     }
     for (const std::size_t device : communicating) {
         summary.ranks.push_back(summariseRank(analysis, device));

@@ -58,6 +58,8 @@ struct FileSummary {
 };
 
 [[nodiscard]] FileSummary summarise(const TraceAnalysis& analysis);
+/// Those that each count as a rank. None if the trace is one rank.
+[[nodiscard]] std::vector<std::size_t> devicesAsRanks(const TraceAnalysis& analysis);
 [[nodiscard]] FileSummary summaryOfRefusal(const std::filesystem::path& file, const Diagnostic& refusal);
 
 /// The device whose time stands for the rank's: its own, or else the one with most communication. Null if it has none.
