@@ -151,7 +151,8 @@ TEST_CASE("Each rule that the sources name is explained", "[manual]")
     }
     REQUIRE(rules.contains("too_large"));
     std::erase_if(rules, [](const std::string& rule) { return !explainRule(rule).empty(); });
-    CHECK(rules == std::set<std::string>());
+    CAPTURE(rules);
+    CHECK(rules.empty());
 }
 
 TEST_CASE("explain gives each area's meaning of an id", "[cli][manual]")

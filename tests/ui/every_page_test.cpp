@@ -151,7 +151,8 @@ TEST_CASE("Names stay text in every label, tooltip and pane", "[ui][pages]")
                 faults.resize(faults.size() + (rendersMarkup(toQt(tip)) ? 1 : 0), tip);
             }
         }
-        CHECK(faults == Texts());
+        CAPTURE(faults);
+        CHECK(faults.empty());
     });
     CHECK(escapedTips > 0);
 }
@@ -192,7 +193,8 @@ TEST_CASE("Every page fits 1280 x 720, and names each control that takes the foc
                 nameless.push_back(nameOf(*widget));
             }
         }
-        CHECK(nameless == Texts());
+        CAPTURE(nameless);
+        CHECK(nameless.empty());
     });
 }
 

@@ -11,7 +11,8 @@ constexpr std::string_view kBlanks = " \t";
 
 Value valueOf(std::string_view line, std::string_view key)
 {
-    return toDouble(upTo(after(line, key).value_or(""), kBlanks));
+    const std::optional<std::int64_t> count = toInteger(upTo(after(line, key).value_or(""), kBlanks));
+    return count ? Value(static_cast<double>(*count)) : Value();
 }
 
 /// Empty unless the line is an instruction: an address in a comment, perhaps a predicate, and the opcode.

@@ -21,13 +21,17 @@ std::string_view cellAt(const Cells& cells, std::optional<std::size_t> column)
     return column && *column < cells.size() ? cells[*column] : "";
 }
 
+/// No count, size or time is larger. Sums and products of such values stay finite.
+constexpr double kLargestValue = 1e30;
+
 /// 128 for "(32, 4, 1)".
 Value threadsIn(std::string_view size)
 {
     Value threads = removePrefix(size, "(") ? Value(1) : Value();
     for (const std::string_view side : split(upTo(size, ")"), ',')) {
         const Value length = toDouble(trimmed(side));
-        threads = threads && isPositive(length) && length ? Value(*threads * *length) : Value();
+        threads = threads && length && *length > 0 && *threads * *length <= kLargestValue ? Value(*threads * *length)
+                                                                                          : Value();
     }
     return threads;
 }
@@ -279,7 +283,8 @@ void Reader::takeNumber(Launch& launch, Key key, std::string_view value, std::st
     const Value number = toNumber(value, m_out.decimal);
     const Value scale =
         m_scales[key].of(unit, [key](std::string_view text) { return scaleOfUnit(text, infoOf(key).quantity); });
-    launch.values.set(key, number && scale && *number >= 0 ? Value(roundedFor(key, *number * *scale)) : Value());
+    const bool isSound = number && scale && *number >= 0 && *number * *scale <= kLargestValue;
+    launch.values.set(key, isSound ? Value(roundedFor(key, *number * *scale)) : Value());
     if (!scale) {
         warn("unknown_unit", fmt::format("The unit \"{}\" of {} is not known, so the value is left out.",
                                          printable(unit), wordOf(key)));

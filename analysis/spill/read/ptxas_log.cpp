@@ -38,7 +38,8 @@ Value numberBefore(std::string_view line, std::string_view suffix)
         return std::nullopt;
     }
     line = line.substr(0, end);
-    return toDouble(line.substr(line.find_last_not_of("0123456789") + 1));
+    const std::optional<std::int64_t> count = toInteger(line.substr(line.find_last_not_of("0123456789") + 1));
+    return count ? Value(static_cast<double>(*count)) : Value();
 }
 
 class LogReader {

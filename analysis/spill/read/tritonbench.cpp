@@ -81,8 +81,9 @@ Result<std::vector<BenchResult>> readTritonBench(std::string_view text, const st
 {
     return orRejection([&] {
         const std::string heading = findHeading(text).value_or("");
-        std::vector<BenchResult> results = isJson(text) ? resultsIn(orReject(parseJsonTree(text, file)))
-                                                        : resultsIn(orReject(readCsvFile(file, wordList(heading))));
+        std::vector<BenchResult> results =
+            isJson(text) ? resultsIn(orReject(parseJsonTree(text, file)))
+                         : resultsIn(orReject(readCsvFile(file, std::array{std::string_view(heading)})));
         std::erase_if(results, [](const BenchResult& result) { return result.input == kAverage; });
         if (results.empty()) {
             reject("tritonbench_no_data", file, "The file holds no results of TritonBench.");

@@ -86,6 +86,7 @@ TEST_CASE("Damage by a spreadsheet is named, and never read as another number", 
     const KernelSetPtr dated = read(scratch, {replaced(clean, "1,234.50", "Dez 50")}).value();
     CHECK(has(*dated, "bad_number"));
     CHECK_FALSE(dated->kernels[0].evidence.metric(Key::DurationNs));
+    CHECK(has(*read(scratch, {replaced(clean, "3900", "1e308")}).value(), "bad_number"));
     const KernelSetPtr mixed = read(scratch, {replaced(clean, "77.25", "77,25")}).value();
     CHECK(has(*mixed, "bad_number"));
     CHECK_FALSE(mixed->kernels[0].evidence.metric(Key::DurationNs));
