@@ -89,6 +89,8 @@ def time_commands(folder: Path) -> dict[str, str]:
         shutil.rmtree(stale, ignore_errors=True)
     Path(REVIEW).unlink(missing_ok=True)
     Path("out").mkdir()
+    for file in filter(Path.is_file, Path().rglob("*")):  # into the page cache
+        run_once(["cat", file])
     figures = {}
     for line in COMMANDS.strip().splitlines():
         cost = run_once([BIN / "assay-cli", "--no-cache", *shlex.split(line)])

@@ -22,8 +22,9 @@ Column<Shares> profileOf(const Device& device)
 {
     const Interval window = device.windows.all;
     const auto edgeNs = [&](std::size_t slot) {
-        return window.startNs +
-               static_cast<Nanoseconds>(static_cast<long double>(window.length()) * slot / kProfileSlots);
+        constexpr auto kSlots = static_cast<Nanoseconds>(kProfileSlots);
+        const auto count = static_cast<Nanoseconds>(slot);
+        return window.startNs + (window.length() / kSlots * count) + (window.length() % kSlots * count / kSlots);
     };
     Column<Shares> profile;
     for (std::size_t slot = 0; slot < kProfileSlots; ++slot) {
