@@ -63,6 +63,7 @@ set(CPACK_DEBIAN_CLANG_PACKAGE_DEPENDS "${same_cli}, libclang-common-19-dev, g++
 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME assay-mpi)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "The analysis of many ranks, across a cluster.")
+set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS openmpi-bin) # for mpirun
 include(CPack)
 
 add_custom_target(assay-archive

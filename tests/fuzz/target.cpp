@@ -87,8 +87,8 @@ std::string shortTrace()
 {
     const trace::AnalysisPtr example =
         trace::openTrace(test::sourceFile("resources/example/slow_loader.json.gz"), {}).value().analysis;
-    const Nanoseconds middle = example->trace->extent.startNs + (example->trace->extent.length() * 3 / 4);
-    return trace::excerptOf(*example, {middle, middle + (300 * kMicrosecond)});
+    const Nanoseconds backwardNs = example->trace->extent.startNs + (42 * kMillisecond);
+    return trace::excerptOf(*example, {backwardNs, backwardNs + (5 * kMillisecond)});
 }
 
 } // namespace assay::fuzz

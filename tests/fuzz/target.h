@@ -49,7 +49,7 @@ void readCells(const Table& table);
 /// As `check` and `export` do.
 void checkAndReport(const fs::path& path);
 
-/// A few dozen events of the example, with frames, shapes and kernels.
+/// A part of the example's first backward pass, which has findings of several kinds.
 [[nodiscard]] std::string shortTrace();
 
 } // namespace assay::fuzz

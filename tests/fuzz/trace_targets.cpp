@@ -145,6 +145,7 @@ Use sheets(Folder& folder)
         folder.write("sheets/perf_report_csvs/" + sheet.name + ".csv", toCsv(sheet.table));
     }
     folder.seedAll(folder / "sheets", "unified_perf_summary|gpu_timeline|ops_summary|kernel_summary|coll_analysis");
+    std::ignore = findings::measureSheets(folder / "sheets").value(); // or no input would get past the first check
     return [root = folder / "sheets"](const fs::path&) {
         std::ignore = findings::measureSheets(root).map([](const auto& metrics) { return assembleReport(metrics); });
     };
