@@ -52,10 +52,10 @@ void explainFrom(const Resource& page, std::string_view rule, std::vector<Detail
             header = line.starts_with('|') ? cellsOf(line) : Row();
             continue;
         }
-        const Row row = cellsOf(line);
-        if (std::ranges::count(kRuleColumns, header.front()) == 0 || !lists(row.front(), rule)) {
+        if (std::ranges::count(kRuleColumns, header.front()) == 0 || !lists(cellsOf(line).front(), rule)) {
             continue;
         }
+        const Row row = cellsOf(line);
         DetailSection& section = sections.emplace_back(DetailSection{
             fmt::format("{} (docs/{})", lines.front().substr(2), page.path.substr(page.path.rfind('/') + 1))});
         // A row for several rules explains them in that order, so it names them.

@@ -134,7 +134,7 @@ Figure durationHistogram(const Slices& slices, std::span<const SliceId> members,
         figure.categories.push_back(fmt::format("{} to {}", formatExact(edgeNs), formatExact(nextNs - 1)));
         edgeNs = nextNs;
     }
-    figure.binRange = {static_cast<double>(leastNs) / kMicrosecond, static_cast<double>(edgeNs) / kMicrosecond};
+    figure.binRange = {inUs(leastNs), inUs(edgeNs)};
     figure.series.push_back({"Calls", colour, std::move(counts)});
     return figure;
 }

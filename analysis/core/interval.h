@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 
@@ -14,6 +15,11 @@ inline constexpr Nanoseconds kMillisecond = 1'000'000;
 inline constexpr Nanoseconds kSecond = 1'000'000'000;
 inline constexpr Nanoseconds kEarliest = std::numeric_limits<Nanoseconds>::min();
 inline constexpr Nanoseconds kLatest = std::numeric_limits<Nanoseconds>::max();
+
+[[nodiscard]] constexpr double inUs(std::integral auto timeNs)
+{
+    return static_cast<double>(timeNs) / kMicrosecond;
+}
 
 [[nodiscard]] constexpr Nanoseconds saturatingAdd(Nanoseconds a, Nanoseconds b)
 {

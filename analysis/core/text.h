@@ -37,6 +37,11 @@ namespace assay {
 [[nodiscard]] std::string lowerCased(std::string_view text);
 [[nodiscard]] bool containsIgnoringCase(std::string_view text, std::string_view lowerCaseNeedle);
 [[nodiscard]] bool contains(std::string_view text, std::string_view needle);
+template <typename Needles = std::initializer_list<std::string_view>>
+[[nodiscard]] bool containsAny(std::string_view text, const Needles& needles)
+{
+    return std::ranges::any_of(needles, [text](std::string_view needle) { return contains(text, needle); });
+}
 /// Removes `prefix` if `text` starts with it, and says whether it did.
 bool removePrefix(std::string_view& text, std::string_view prefix);
 [[nodiscard]] std::string_view trimmed(std::string_view text);

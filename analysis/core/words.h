@@ -6,12 +6,14 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <optional>
 #include <string_view>
 
 namespace assay {
 
-template <typename... Word>
+/// Takes no `std::string`, whose view would dangle.
+template <std::same_as<const char*>... Word>
 constexpr std::array<std::string_view, sizeof...(Word)> wordList(Word... words)
 {
     return {words...};

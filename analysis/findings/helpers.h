@@ -30,11 +30,6 @@ inline constexpr double kUsPerMs = 1000;
     return rounded(timeUs / kUsPerMs, 3);
 }
 
-[[nodiscard]] inline double inUs(Nanoseconds timeNs)
-{
-    return static_cast<double>(timeNs) / kMicrosecond;
-}
-
 /// In percent; 0 unless `whole` is positive.
 [[nodiscard]] inline double shareOf(double part, double whole)
 {
@@ -64,11 +59,6 @@ void addIfNew(auto& items, const auto& item)
     if (std::find(items.begin(), items.end(), item) == items.end()) {
         items.emplace_back(item);
     }
-}
-
-[[nodiscard]] inline bool containsAny(std::string_view text, std::initializer_list<std::string_view> needles)
-{
-    return std::ranges::any_of(needles, [text](std::string_view needle) { return contains(text, needle); });
 }
 
 } // namespace assay::findings

@@ -222,9 +222,4 @@ Thread threadOf(const Registry& registry, std::string_view file, std::string_vie
     return Thread::Unknown;
 }
 
-bool containsAny(std::string_view text, const Texts& parts)
-{
-    return std::ranges::any_of(parts, [&](const std::string& part) { return contains(text, part); });
-}
-
 } // namespace assay::llk

@@ -150,6 +150,4 @@ struct RegistryEdit {
 /// By the base name of the file, or else by the name of the function.
 [[nodiscard]] Thread threadOf(const Registry& registry, std::string_view file, std::string_view function);
 
-[[nodiscard]] bool containsAny(std::string_view text, const Texts& parts);
-
 } // namespace assay::llk

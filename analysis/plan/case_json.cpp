@@ -1,5 +1,6 @@
 #include "analysis/plan/case_json.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/files.h"
 #include "analysis/core/text.h"
 #include "analysis/plan/layout/notation.h"
@@ -96,11 +97,6 @@ Json layoutsJson(const std::vector<Layout>& layouts, const std::vector<Shape>& s
         list.push_back(axisFault(layouts[tensor], mesh) ? Json() : toJson(layouts[tensor], shapes[tensor], mesh));
     }
     return list;
-}
-
-Json textOrNull(std::string_view text)
-{
-    return text.empty() ? Json() : Json(text);
 }
 
 } // namespace

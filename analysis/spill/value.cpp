@@ -18,6 +18,12 @@ bool isWhole(double value)
 
 } // namespace
 
+Value toCount(std::string_view text)
+{
+    const std::optional<std::int64_t> count = toInteger(text);
+    return count ? Value(static_cast<double>(*count)) : Value();
+}
+
 Cell cellOf(Value value)
 {
     return value && isWhole(*value) ? Cell(static_cast<std::int64_t>(*value)) : numberOrBlank(value);

@@ -34,6 +34,8 @@ using Value = std::optional<double>;
     return difference.value_or(0) != 0;
 }
 
+/// Missing unless all of `text` is a whole number.
+[[nodiscard]] Value toCount(std::string_view text);
 /// A whole number becomes an integer.
 [[nodiscard]] Cell cellOf(Value value);
 /// For prose: "1,024", "37.5" or a dash.

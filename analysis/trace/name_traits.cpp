@@ -90,7 +90,7 @@ bool isCustomAllReduce(std::string_view name)
     constexpr auto kParts = std::to_array<std::string_view>(
         {"cross_device_reduce", "multimem_all_reduce", "_shot_all_reduce", "allreduce_fusion"});
     const std::string lower = lowerCased(name);
-    return std::ranges::any_of(kParts, [&](std::string_view part) { return contains(lower, part); });
+    return containsAny(lower, kParts);
 }
 
 std::string shortKernelName(std::string_view name)

@@ -45,8 +45,8 @@ std::vector<fs::path> taintedExample(const Scratch& scratch)
 {
     const fs::path root = scratch / kHostile;
     fs::copy(sourceFile("resources/example"), root, fs::copy_options::recursive);
-    constexpr auto kInTraces =
-        R"re("cat": ?"(kernel|user_annotation)", ?"name": ?"|nn\.Module: |"(host_name|Process Group Name)": ?"|"(args": ?\{|id": ?\d+, ?)"name": ?")re";
+    constexpr auto kInTraces = R"re("cat": ?"(kernel|user_annotation)", ?"name": ?"|nn\.Module: |)re"
+                               R"re("(host_name|Process Group Name)": ?"|"(args": ?\{|id": ?\d+, ?)"name": ?")re";
     taint(root / "slow_loader.json.gz", kInTraces);
     for (const fs::path& rank : filesIn(root / "ranks", ".gz")) {
         taint(rank, kInTraces);

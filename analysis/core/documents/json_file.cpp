@@ -1,6 +1,7 @@
 #include "analysis/core/documents/json_file.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -25,6 +26,11 @@ std::vector<std::string> stringsIfAny(const Field& list)
     std::vector<std::string> strings;
     std::ranges::transform(list.itemsIfAny(), std::back_inserter(strings), &Field::string);
     return strings;
+}
+
+Json textOrNull(std::string_view text)
+{
+    return text.empty() ? Json() : Json(text);
 }
 
 } // namespace assay

@@ -37,5 +37,7 @@ template <typename Read>
 [[nodiscard]] std::string stringIfAny(const Field& field);
 /// Unlike Field::texts, this takes blank ones. None if the list is absent or null.
 [[nodiscard]] std::vector<std::string> stringsIfAny(const Field& list);
+/// For writing: null if it is empty.
+[[nodiscard]] Json textOrNull(std::string_view text);
 
 } // namespace assay

@@ -29,13 +29,7 @@ std::vector<OperatorPtr> rulesFor(const Signature& signature)
 
 OperatorPtr chooseRule(const DraftRequest& request, const Survey& survey)
 {
-    const std::vector<OperatorPtr> rules = request.op ? std::vector{request.op} : rulesFor(survey);
-    if (rules.size() > 1) {
-        reject("ambiguous", {},
-               fmt::format("The overloads of {} fall under different rules. Pick one of {}.",
-                           request.interfaces.front().name, namesOf(rules)));
-    }
-    return rules.empty() ? nullptr : rules.front();
+    return request.op ? request.op : orReject(onlyOneOf(rulesFor(survey), request.interfaces.front().name));
 }
 
 } // namespace

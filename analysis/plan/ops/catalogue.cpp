@@ -164,12 +164,17 @@ Result<OperatorPtr> chooseOperator(std::string_view name)
         return failure("no_rule", {},
                        fmt::format("The catalogue has no operator {}. Describe it in a YAML file.", printable(name)));
     }
+    return onlyOneOf(operators, name);
+}
+
+Result<OperatorPtr> onlyOneOf(std::span<const OperatorPtr> operators, std::string_view name)
+{
     if (operators.size() > 1) {
         return failure("ambiguous", {},
                        fmt::format("The overloads of {} fall under different rules. Pick one of {}.", printable(name),
                                    namesOf(operators)));
     }
-    return operators.front();
+    return operators.empty() ? nullptr : operators.front();
 }
 
 std::string namesOf(std::span<const OperatorPtr> operators)

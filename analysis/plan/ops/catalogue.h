@@ -16,6 +16,8 @@ using OperatorPtr = std::shared_ptr<const Operator>;
 [[nodiscard]] std::vector<OperatorPtr> operatorsCalled(std::string_view name);
 /// By any name that means just one, or an error that says which there are.
 [[nodiscard]] Result<OperatorPtr> chooseOperator(std::string_view name);
+/// The same error if `name` means several. Null if it means none.
+[[nodiscard]] Result<OperatorPtr> onlyOneOf(std::span<const OperatorPtr> operators, std::string_view name);
 
 [[nodiscard]] std::string namesOf(std::span<const OperatorPtr> operators);
 /// The words between spaces.

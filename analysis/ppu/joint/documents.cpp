@@ -103,7 +103,7 @@ private:
         ObjectWriter object(out);
         object.text("name", m_joint.capture->timeline.siteOf(range).name + " [possible placement]");
         object.text("cat", "dispatch-offset uncertainty").text("ph", "X");
-        object.real("ts", static_cast<double>(range.time.startNs) / kMicrosecond);
+        object.real("ts", inUs(range.time.startNs));
         object.real("dur", (static_cast<double>(range.time.length()) + m_joint.mostOffsetNs) / kMicrosecond);
         object.integer("pid", kPlacementPid).integer("tid", 1);
         object.object("args")
@@ -117,8 +117,8 @@ private:
     {
         const Stream& stream = *row.stream;
         const Sample& sample = row.sample();
-        const double startUs = static_cast<double>(sample.window.startNs) / kMicrosecond;
-        const double lengthUs = static_cast<double>(sample.window.length()) / kMicrosecond;
+        const double startUs = inUs(sample.window.startNs);
+        const double lengthUs = inUs(sample.window.length());
         ObjectWriter object(out);
         object.text("name", stream.metric);
         isWindow ? object.text("cat", "ACU PM window").text("ph", "X").real("ts", startUs).real("dur", lengthUs)

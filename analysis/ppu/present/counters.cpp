@@ -14,11 +14,6 @@ constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 constexpr auto kBoundLabels =
     std::to_array<std::string_view>({"Compute", "Bandwidth", "Launch merging", "Random gather"});
 
-double microseconds(Nanoseconds timeNs)
-{
-    return static_cast<double>(timeNs) / kMicrosecond;
-}
-
 /// A chart for each packet and unit. A stream with unusable windows gets its own, as the hatching is its alone.
 std::vector<Figure> chartsOf(const Counters& counters, std::optional<double> durationNs)
 {
@@ -143,7 +138,7 @@ Figure counterChart(std::span<const Stream* const> streams, std::optional<double
         Curve& curve = chart.curves.emplace_back(
             Curve{stream->metric, kColours[chart.curves.size() % kColours.size()], Curve::Style::Steps});
         for (const Sample& sample : stream->samplesByTime()) {
-            const FigureSpan window{microseconds(sample.window.startNs), microseconds(sample.window.endNs),
+            const FigureSpan window{inUs(sample.window.startNs), inUs(sample.window.endNs),
                                     std::string(sample.isUsable() ? "" : meaningOf(sample.validity))};
             curve.points.push_back(
                 {window.from, sample.isUsable() ? std::optional(sample.value) : std::nullopt, window.to});

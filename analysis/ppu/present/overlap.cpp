@@ -96,8 +96,7 @@ Figure overlapChart(const Joint& joint, const SiteRanges& site, const Stream& st
     for (const Sample& sample : stream.samplesByTime()) {
         const Overlap overlap =
             sample.isUsable() ? site.overlapWith(sample.window, 0, joint.mostOffsetNs) : Overlap::None;
-        const FigureSpan span{static_cast<double>(sample.window.startNs) / kMicrosecond,
-                              static_cast<double>(sample.window.endNs) / kMicrosecond,
+        const FigureSpan span{inUs(sample.window.startNs), inUs(sample.window.endNs),
                               overlap == Overlap::Guaranteed ? "guaranteed overlap" : "possible overlap",
                               overlap != Overlap::Guaranteed};
         if (overlap != Overlap::None && !chart.spans.empty() && chart.spans.back().to == span.from &&

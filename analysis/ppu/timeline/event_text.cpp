@@ -54,11 +54,6 @@ std::uint64_t wholeNs(Nanoseconds timeNs)
     return static_cast<std::uint64_t>(timeNs);
 }
 
-double microseconds(std::uint64_t timeNs)
-{
-    return static_cast<double>(timeNs) / kMicrosecond;
-}
-
 class CanonicalEvents {
 public:
     explicit CanonicalEvents(const Receipt& receipt)
@@ -134,7 +129,7 @@ private:
         const std::size_t site = m_timeline.indexOf(event.site);
         const std::uint64_t offsetNs = event.owner * m_bandNs;
         ObjectWriter object(out);
-        object.members(m_names[site]).real("ts", microseconds(wholeNs(event.time.startNs) + offsetNs));
+        object.members(m_names[site]).real("ts", inUs(wholeNs(event.time.startNs) + offsetNs));
         object.integer("pid", kOwnerPid).integer("tid", event.owner);
         if (event.kind == SiteKind::Counter) {
             // A viewer plots every argument of a counter, so it has no other.
@@ -144,7 +139,7 @@ private:
             return;
         }
         const bool isRange = event.kind == SiteKind::Range;
-        isRange ? object.text("ph", "X").real("dur", microseconds(wholeNs(event.time.length())))
+        isRange ? object.text("ph", "X").real("dur", inUs(wholeNs(event.time.length())))
                 : object.text("ph", "i").text("s", "t");
         ObjectWriter args = object.object("args");
         args.members(m_owners[event.owner]).members(m_roles[site]);

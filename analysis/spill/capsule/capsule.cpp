@@ -213,8 +213,7 @@ bool looksLikeCapsule(const fs::path& file)
     constexpr std::size_t kProseBytes = 1 << 20;
     const std::string extension = lowerCased(file.extension().native());
     const std::string head = '\n' + headOf(file, isYamlName(file) || extension == ".md" ? kProseBytes : 4096);
-    return std::ranges::any_of(wordList("\nSTATE_VERSION:", "\nCLAIM_LEDGER:", "\nCAPSULE_HEALTH:"),
-                               [&](std::string_view key) { return contains(head, key); });
+    return containsAny(head, {"\nSTATE_VERSION:", "\nCLAIM_LEDGER:", "\nCAPSULE_HEALTH:"});
 }
 
 std::vector<Diagnostic> checkCapsule(std::string_view text, const fs::path& file, const Capsule* previous)

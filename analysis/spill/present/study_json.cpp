@@ -1,5 +1,6 @@
 #include "analysis/spill/present/study_json.h"
 
+#include "analysis/core/documents/json_file.h"
 #include "analysis/spill/present/study_prose.h"
 #include "analysis/spill/study/study_text.h"
 
@@ -11,11 +12,6 @@
 namespace assay::spill {
 
 namespace {
-
-Json textOrNull(std::string_view text)
-{
-    return text.empty() ? Json() : Json(text);
-}
 
 Json wordOrNull(const auto& verdict)
 {

@@ -11,8 +11,7 @@ constexpr std::string_view kBlanks = " \t";
 
 Value valueOf(std::string_view line, std::string_view key)
 {
-    const std::optional<std::int64_t> count = toInteger(upTo(after(line, key).value_or(""), kBlanks));
-    return count ? Value(static_cast<double>(*count)) : Value();
+    return toCount(upTo(after(line, key).value_or(""), kBlanks));
 }
 
 /// Empty unless the line is an instruction: an address in a comment, perhaps a predicate, and the opcode.

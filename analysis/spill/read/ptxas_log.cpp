@@ -38,8 +38,7 @@ Value numberBefore(std::string_view line, std::string_view suffix)
         return std::nullopt;
     }
     line = line.substr(0, end);
-    const std::optional<std::int64_t> count = toInteger(line.substr(line.find_last_not_of("0123456789") + 1));
-    return count ? Value(static_cast<double>(*count)) : Value();
+    return toCount(line.substr(line.find_last_not_of("0123456789") + 1));
 }
 
 class LogReader {

@@ -130,8 +130,7 @@ bool isWrapperFrame(std::string_view frame)
         {"__torch_function__", "_call_impl", "_wrapped_call_impl", "decorate_context", "dispatch_wrapper",
          "handle_torch_function", "wrapper", "custom_wrapper", "wrapper_custom", "outer_wrapper"});
     return std::ranges::any_of(kStarts, [&](std::string_view start) { return frame.starts_with(start); }) ||
-           std::ranges::any_of(kFiles, [&](std::string_view file) { return contains(frame, file); }) ||
-           std::ranges::count(kFunctions, functionOf(frame)) > 0;
+           containsAny(frame, kFiles) || std::ranges::count(kFunctions, functionOf(frame)) > 0;
 }
 
 } // namespace assay::trace

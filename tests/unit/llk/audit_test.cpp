@@ -124,9 +124,11 @@ TEST_CASE("Upstream's audit opens, says what it lacks, and can be compared with 
     Sample sample;
     const Audit ours = auditOf(sample, sample.facts(), {{Checker::Reconfig}});
     const Audit upstream = valueOf(readAudit(sample.write("upstream.json", R"({"tool": "llk-audit", "arch": "wormhole",
- "authority": "advisory", "parse_errors": 3, "scoped_to_changed": false, "checks": {"reconfig-stall": {"count": 1, "findings": [
+ "authority": "advisory", "parse_errors": 3, "scoped_to_changed": false,
+ "checks": {"reconfig-stall": {"count": 1, "findings": [
   {"file": "/metal/tt_llk_wormhole_b0/llk_lib/llk_pack_tile.h", "line": 15, "function": "pack_reconfig_stride",
-   "kind": "reconfig_stall", "hint": "NO_UNIT_DRAIN", "detail": "", "evidence": ["llk_pack_tile.h:14 a stall"]}]}}})")));
+   "kind": "reconfig_stall", "hint": "NO_UNIT_DRAIN", "detail": "",
+   "evidence": ["llk_pack_tile.h:14 a stall"]}]}}})")));
     CHECK(upstream.findings.at(0).id == "reconfig-stall|" + kPack + "|pack_reconfig_stride|reconfig_stall||1");
     CHECK(upstream.findings[0].thread == Thread::Pack);
     CHECK(upstream.findings[0].sites == std::vector<Site>{{kPack, 14}, {kPack, 15}});
@@ -140,11 +142,15 @@ TEST_CASE("An audit of format 1 opens", "[llk]")
     test::Scratch scratch;
     const Audit audit =
         valueOf(readAudit(scratch.write("audit.json", R"({"tool": "assay", "format": 1, "arch": "quasar",
- "parse_errors": 0, "scoped_to_changed": true, "changed_files": ["a.h"], "inputs": {"facts": ["f.jsonl"]}, "checks": {"cfg-word-overlap": {"findings": [
-  {"id": "cfg-word-overlap|||shared_word@CONFIG:1||1", "file": "a.h", "line": 2, "off": 9, "thread": "MATH", "kind": "shared_word@CONFIG:1",
-   "hint": "CROSS_THREAD_SHARED_WORD", "evidence": ["b.h:4 partner PACK cfg[X] = …"], "sites": [{"file": "a.h", "line": 2}],
-   "writers": [{"file": "b.h", "line": 4, "thread": "PACK", "field": "X", "mode": "full", "mask": 4294967295, "exact": true}]}]}},
- "seams": [{"id": "S01|||cfg:1", "row": "S01", "key": "cfg:1", "sites": [{"file": "b.h", "line": 4}], "threads": ["PACK"]}],
+ "parse_errors": 0, "scoped_to_changed": true, "changed_files": ["a.h"], "inputs": {"facts": ["f.jsonl"]},
+ "checks": {"cfg-word-overlap": {"findings": [
+  {"id": "cfg-word-overlap|||shared_word@CONFIG:1||1", "file": "a.h", "line": 2, "off": 9, "thread": "MATH",
+   "kind": "shared_word@CONFIG:1", "hint": "CROSS_THREAD_SHARED_WORD",
+   "evidence": ["b.h:4 partner PACK cfg[X] = …"], "sites": [{"file": "a.h", "line": 2}],
+   "writers": [{"file": "b.h", "line": 4, "thread": "PACK", "field": "X", "mode": "full", "mask": 4294967295,
+                "exact": true}]}]}},
+ "seams": [{"id": "S01|||cfg:1", "row": "S01", "key": "cfg:1", "sites": [{"file": "b.h", "line": 4}],
+            "threads": ["PACK"]}],
  "unknown_calls": [{"name": "noc_x", "file": "a.h", "line": 1, "count": 2}]})")));
     CHECK(audit.findings.at(0).evidence.at(0).role == Role::Partner);
     CHECK(audit.findings[0].writers.at(0).mask == ~0U);
@@ -277,7 +283,8 @@ TEST_CASE("A crash of the parser costs one unit, and its absence is explained", 
 [ $# -gt 0 ] && exit
 for file in $(grep -o '"file":"[^"]*"' | cut -d'"' -f4); do
     case $file in *llk_math_tile.h) kill -KILL $$;; esac
-    echo '{"parse_errors":0,"first_error":"","lacks_file":false,"includes":[],"facts":[{"family":"call","file":"'$file'","off":1}]}'
+    fact='{"family":"call","file":"'$file'","off":1}'
+    echo '{"parse_errors":0,"first_error":"","lacks_file":false,"includes":[],"facts":['"$fact"']}'
 done
 )");
     fs::permissions(request.extractor, fs::perms::owner_all);
