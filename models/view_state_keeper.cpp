@@ -41,4 +41,15 @@ void ViewStateKeeper::saveOrReport()
     }
 }
 
+bool noteUnsavedView(std::vector<Diagnostic>& problems, Diagnostic cause)
+{
+    cause.severity = Severity::Warning;
+    cause.message = "Marks, pins and zoom are not being saved. " + cause.message;
+    const bool isNew = std::ranges::count(problems, cause.message, &Diagnostic::message) == 0;
+    if (isNew) {
+        problems.push_back(std::move(cause));
+    }
+    return isNew;
+}
+
 } // namespace assay

@@ -27,4 +27,7 @@ private:
     QTimer m_rest;
 };
 
+/// Adds a warning that a keeper has failed, and says so, unless `problems` has it already.
+bool noteUnsavedView(std::vector<Diagnostic>& problems, Diagnostic cause);
+
 } // namespace assay

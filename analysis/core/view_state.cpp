@@ -15,14 +15,14 @@ constexpr int kFormat = 1;
 
 } // namespace
 
-std::optional<fs::path> viewStateFileOf(const fs::path& capture)
+std::optional<fs::path> viewStateFileOf(const fs::path& capture, const std::string& reading)
 {
     std::error_code error;
     const fs::path path = fs::canonical(capture, error);
-    if (!fs::is_regular_file(path, error)) {
+    if (!isRegularFile(path) && !isFolder(path)) {
         return std::nullopt;
     }
-    return dataFolder() / "views" / (sideFileName(path) + ".json");
+    return dataFolder() / "views" / (sideFileName(path) + (reading.empty() ? "" : '.' + reading) + ".json");
 }
 
 Result<ViewState> readViewState(const fs::path& file)

@@ -17,8 +17,9 @@ struct ViewState {
     friend bool operator==(const ViewState&, const ViewState&) = default;
 };
 
-/// Nothing for a pipe.
-[[nodiscard]] std::optional<std::filesystem::path> viewStateFileOf(const std::filesystem::path& capture);
+/// Nothing for a pipe. A capture that is read in two ways has a view for each `reading`.
+[[nodiscard]] std::optional<std::filesystem::path> viewStateFileOf(const std::filesystem::path& capture,
+                                                                   const std::string& reading = {});
 
 /// The default state if there is no such file.
 [[nodiscard]] Result<ViewState> readViewState(const std::filesystem::path& file);

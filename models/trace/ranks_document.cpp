@@ -39,17 +39,18 @@ Result<LoadedRanks> loadRanks(const std::filesystem::path& folder, bool usesCach
     });
 }
 
-JointModels::JointModels(JobRunner& jobs, std::shared_ptr<const JointTimeline> made, ViewState view)
-    : joint(std::move(made))
-    , timeline(joint->tracks(), history, std::move(view))
-    , search(jobs, selection, timeline,
-             [all = joint](std::string_view text, const Progress& progress) { return all->search(text, progress); })
+JointModels::JointModels(JobRunner& jobs, const JointPtr& made, const KeptView& view)
+    : TimelineSession(
+          jobs, made->tracks(),
+          [made](std::string_view text, const Progress& progress) { return made->search(text, progress); }, view)
+    , joint(made)
 {
 }
 
-RanksDocument::RanksDocument(JobRunner& jobs, std::shared_ptr<const LoadedRanks> loaded)
+RanksDocument::RanksDocument(JobRunner& jobs, std::shared_ptr<const LoadedRanks> loaded, bool remembersView)
     : m_jobs(jobs)
     , m_loaded(std::move(loaded))
+    , m_viewFile(remembersView ? viewStateFileOf(m_loaded->folder, "ranks") : std::nullopt)
 {
     const std::vector<Rank>& ranks = cluster().ranks;
     const auto longest =
@@ -102,12 +103,23 @@ void RanksDocument::load()
             Q_EMIT loadFailed(joint.error());
             return;
         }
-        const ViewState view = m_models ? m_models->timeline.stored() : ViewState();
-        const std::unique_ptr<JointModels> former =
-            std::exchange(m_models, std::make_unique<JointModels>(m_jobs, *joint, view));
-        Q_EMIT modelsReplaced();
+        replaceModels(*joint);
         revealSpot();
     });
+}
+
+void RanksDocument::replaceModels(const JointPtr& joint)
+{
+    const KeptView view = m_models ? KeptView{m_viewFile, m_models->state.stored()} : keptViewIn(m_viewFile);
+    const std::unique_ptr<JointModels> former =
+        std::exchange(m_models, std::make_unique<JointModels>(m_jobs, joint, view));
+    if (former) {
+        m_models->search.setText(former->search.text());
+    }
+    if (m_models->keeper) {
+        connect(&*m_models->keeper, &ViewStateKeeper::failed, this, &RanksDocument::viewNotSaved);
+    }
+    Q_EMIT modelsReplaced();
 }
 
 void RanksDocument::revealSpot()
@@ -115,11 +127,11 @@ void RanksDocument::revealSpot()
     const Spot spot = std::exchange(m_spot, std::nullopt).value_or(Spot());
     if (const SliceId slice = m_models->joint->sliceOf(spot.rank, spot.event); slice != SliceId::None) {
         // With the others' arrivals in sight, if it is a collective.
-        m_models->timeline.fit(m_models->joint->timeAround(slice));
+        m_models->state.fit(m_models->joint->timeAround(slice));
         m_models->selection.reveal(slice);
     } else if (spot.time) {
-        m_models->timeline.fit(spot.time->widenedBy(2 * spot.time->length()));
-        m_models->timeline.setScratchMark(Mark{*spot.time});
+        m_models->state.fit(spot.time->widenedBy(2 * spot.time->length()));
+        m_models->state.setScratchMark(Mark{*spot.time});
     }
 }
 

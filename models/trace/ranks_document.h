@@ -4,7 +4,7 @@
 #include "analysis/trace/ranks/joint_timeline.h"
 #include "analysis/trace/ranks/pictures.h"
 #include "analysis/trace/ranks/sheets.h"
-#include "models/slice_search.h"
+#include "models/timeline_session.h"
 
 namespace assay::trace::ranks {
 
@@ -29,21 +29,18 @@ struct Spot {
 };
 
 /// The models of one timeline. They are made afresh when other ranks are chosen.
-struct JointModels {
-    JointModels(JobRunner& jobs, std::shared_ptr<const JointTimeline> made, ViewState view);
+struct JointModels : TimelineSession {
+    JointModels(JobRunner& jobs, const std::shared_ptr<const JointTimeline>& made, const KeptView& view);
 
     std::shared_ptr<const JointTimeline> joint;
-    History history;
-    Selection selection;
-    TimelineState timeline;
-    SliceSearch search;
 };
 
 class RanksDocument : public QObject {
     Q_OBJECT
 
 public:
-    RanksDocument(JobRunner& jobs, std::shared_ptr<const LoadedRanks> loaded);
+    /// `remembersView` says whether zoom, pins and marks are restored and saved.
+    RanksDocument(JobRunner& jobs, std::shared_ptr<const LoadedRanks> loaded, bool remembersView);
 
     [[nodiscard]] JobRunner& jobs() const { return m_jobs; }
     [[nodiscard]] const LoadedRanks& loaded() const { return *m_loaded; }
@@ -67,12 +64,15 @@ Q_SIGNALS:
     /// The former models last until this returns.
     void modelsReplaced();
     void loadFailed(const assay::Diagnostic& cause);
+    void viewNotSaved(const assay::Diagnostic& cause);
 
 private:
+    void replaceModels(const std::shared_ptr<const JointTimeline>& joint);
     void revealSpot();
 
     JobRunner& m_jobs;
     std::shared_ptr<const LoadedRanks> m_loaded;
+    std::optional<std::filesystem::path> m_viewFile;
     std::vector<std::size_t> m_chosen;
     std::vector<std::size_t> m_byAge;
     std::optional<Spot> m_spot; ///< waits for its rank to be loaded

@@ -19,10 +19,6 @@ std::shared_ptr<const Matches> matchesOf(const TraceAnalysis& analysis, std::spa
     return std::make_shared<const Matches>(analysis.tracks, std::move(flags));
 }
 
-} // namespace
-
-namespace {
-
 /// The cache is written once the first frame has had the cores to itself.
 constexpr int kCacheDelayMs = 300;
 
@@ -142,11 +138,7 @@ ViewState TraceDocument::restoreView()
 
 void TraceDocument::reportUnsavedView(const Diagnostic& problem)
 {
-    Diagnostic shown = problem;
-    shown.severity = Severity::Warning;
-    shown.message = "Marks, pins and zoom are not being saved. " + problem.message;
-    if (std::ranges::find(m_problems, shown.message, &Diagnostic::message) == m_problems.end()) {
-        m_problems.push_back(std::move(shown));
+    if (noteUnsavedView(m_problems, problem)) {
         Q_EMIT problemsChanged();
     }
 }

@@ -69,6 +69,36 @@ TEST_CASE("A collective in a sheet leads to its kernel, with the other ranks' ar
     CHECK(ranks.details().contains("on 16 ranks"));
 }
 
+TEST_CASE("The ranks' timeline sums a dragged range, is searched by key, and keeps its marks and zoom", "[ui]")
+{
+    Ranks ranks;
+    ranks.press(Qt::Key_2, Qt::ControlModifier);
+    ranks.drag(ranks.canvas(), {400, 10}, {600, 10});
+    ranks.settle();
+    CHECK(!ranks.column("Selection", "Name").isEmpty());
+    ranks.press(Qt::Key_M, Qt::ShiftModifier);
+    ranks.type("late here");
+    ranks.press(Qt::Key_Return);
+
+    ranks.press(Qt::Key_Slash);
+    ranks.type("nccl");
+    ranks.press(Qt::Key_Return);
+    CHECK(ranks.shows("1 of "));
+    ranks.press(Qt::Key_Escape);
+    CHECK(!ranks.shows("1 of "));
+    ranks.press(Qt::Key_F);
+    ranks.press(Qt::Key_F);
+    const Interval zoomed = ranks.view();
+    CHECK(zoomed != ranks.timeline().timelineGeometry().tracks.extent);
+
+    ranks.window.sources().closeAll();
+    ranks.open(ranks.folder);
+    ranks.press(Qt::Key_2, Qt::ControlModifier);
+    CHECK(ranks.view() == zoomed);
+    REQUIRE(ranks.find<QListWidget>("Marks").count() == 1);
+    CHECK(ranks.find<QListWidget>("Marks").item(0)->text() == "late here");
+}
+
 TEST_CASE("The GPUs of one trace are compared as ranks, beside the trace", "[ui]")
 {
     Session session;

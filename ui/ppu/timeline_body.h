@@ -1,14 +1,11 @@
-// The page `timeline`: each owner on a ruler of its own, with a search, and the details of what is selected.
+// The page `timeline`: each owner on a ruler of its own.
 #pragma once
 
 #include "models/ppu/timeline_model.h"
 #include "ui/ppu/study_host.h"
 
-class QSplitter;
-
 namespace assay {
-class DataTable;
-class TimelinePanel;
+class TimelinePage;
 } // namespace assay
 
 namespace assay::ppu {
@@ -23,16 +20,8 @@ public:
     [[nodiscard]] TimelineModel& model() { return m_model; }
 
 private:
-    [[nodiscard]] QWidget* makeSidePane();
-    [[nodiscard]] QLayout* makeSearch();
-    void sumRange();
-
-    const StudyHost& m_host;
     TimelineModel m_model;
-    QSplitter* m_columns;
-    TimelinePanel* m_panel;
-    DataTable* m_range;
-    JobSlot m_summing;
+    TimelinePage* m_page;
 };
 
 } // namespace assay::ppu

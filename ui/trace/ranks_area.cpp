@@ -17,7 +17,8 @@ class RanksView : public DocumentView {
 public:
     RanksView(const Services& services, const std::shared_ptr<const LoadedRanks>& loaded)
         : m_loaded(loaded)
-        , m_document(services.jobs, loaded)
+        , m_document(services.jobs, loaded, services.remembersViews)
+        , m_problems(loaded->study.problems)
         , m_pages("Pages")
         , m_table(new DataTable(services.theme, services.jobs, "Sheet of ranks"))
         , m_sheetMenu(makeMenuButton("Sheet", [this](QMenu& menu) { listSheets(menu); }))
@@ -39,12 +40,17 @@ public:
         connect(&m_document, &RanksDocument::timelineWanted, this, [this] { m_pages.showPage("timeline"); });
         connect(timeline, &RanksTimeline::traceWanted, this,
                 [this](const QString& path, SliceId event) { Q_EMIT captureWanted(path, {{event}}); });
+        connect(&m_document, &RanksDocument::viewNotSaved, this, [this](const Diagnostic& cause) {
+            if (noteUnsavedView(m_problems, cause)) {
+                Q_EMIT problemsChanged();
+            }
+        });
         connect(m_table, &DataTable::rowActivated, this, &RanksView::follow);
     }
 
     PageStack& pages() override { return m_pages; }
     QWidget& sidePane() override { return m_sidePane; }
-    [[nodiscard]] std::vector<Diagnostic> problems() const override { return m_loaded->study.problems; }
+    [[nodiscard]] std::vector<Diagnostic> problems() const override { return m_problems; }
     [[nodiscard]] std::vector<std::filesystem::path> evidence() const override { return m_document.cluster().files; }
     [[nodiscard]] QString reportName() const override { return "Ranks report"; }
 
@@ -108,6 +114,7 @@ private:
 
     std::shared_ptr<const LoadedRanks> m_loaded;
     RanksDocument m_document; ///< before the widgets, which refer to it
+    std::vector<Diagnostic> m_problems;
     PageStack m_pages;
     QWidget m_sidePane;
     DataTable* m_table;

@@ -2,30 +2,23 @@
 
 #include "analysis/trace/ranks/overview.h"
 #include "models/qt_text.h"
+#include "views/controls.h"
+#include "views/details_view.h"
 
 #include <QAction>
-#include <QGuiApplication>
 
 namespace assay::trace::ranks {
 
 RanksTimeline::RanksTimeline(const Theme& theme, RanksDocument& document)
     : m_theme(theme)
     , m_document(document)
-    , m_search(makeFilterField(theme.icon("search"), "slices"))
-    , m_matches(makeLabel({}, "caption"))
     , m_body(new QStackedWidget)
     , m_empty(new EmptyState)
-    , m_details(new DetailsView(theme))
 {
     m_body->addWidget(m_empty);
-    QSplitter* splitter = withHairlines(new QSplitter);
-    splitter->addWidget(m_body);
-    splitter->addWidget(withRole(m_details, "panel"));
-    splitter->setSizes({7400, 2600});
-    m_details->hide();
     QVBoxLayout* layout = makeColumn(this);
     layout->addLayout(makeToolbar());
-    layout->addWidget(splitter, 1);
+    layout->addWidget(m_body, 1);
 
     connect(&document, &RanksDocument::chosenChanged, &m_refresh, &WhenShown::request);
     connect(&document, &RanksDocument::modelsReplaced, this, &RanksTimeline::showModels);
@@ -34,39 +27,15 @@ RanksTimeline::RanksTimeline(const Theme& theme, RanksDocument& document)
         m_body->setCurrentWidget(m_empty);
     });
     connect(m_empty, &EmptyState::remedyChosen, this, &RanksTimeline::load);
-    connect(m_details, &DetailsView::linkFollowed, this,
-            [this](SliceId slice) { m_document.models()->selection.reveal(slice); });
 }
 
 QLayout* RanksTimeline::makeToolbar()
 {
-    m_search->setPlaceholderText("Search slices");
-    m_search->setAccessibleName("Search slices");
-    const auto withModels = [this](const std::function<void(JointModels&)>& act) {
-        return [this, act] {
-            if (JointModels* models = m_document.models()) {
-                act(*models);
-            }
-        };
-    };
-    connect(m_search, &QLineEdit::textChanged, this,
-            withModels([this](JointModels& models) { models.search.setText(m_search->text()); }));
-    connect(m_search, &QLineEdit::returnPressed, this, withModels([](JointModels& models) {
-                models.search.step(!QGuiApplication::keyboardModifiers().testFlag(Qt::ShiftModifier));
-            }));
-    addCommand(this, "Undo the last zoom or filter", {Qt::ALT | Qt::Key_Left},
-               withModels([](JointModels& models) { models.history.undo(); }));
-    addCommand(this, "Go to a track…", {Qt::CTRL | Qt::Key_P},
-               withModels([this](JointModels&) { m_panel->findTrack(); }));
-    QAction* open =
-        addCommand(this, "Open the selected rank alone", {}, withModels([this](JointModels&) { openSelected(); }));
-
+    QAction* open = addCommand(this, "Open the selected rank alone", {}, [this] { openSelected(); });
     const QString clocks = toQt(describeClocks(m_document.cluster()));
     QLabel* alignment = makeShrinkingLabel(toQt(describeClocksBriefly(m_document.cluster())), "caption");
     alignment->setToolTip(toToolTip(clocks));
-    QHBoxLayout* row = makeRow(nullptr, {8, {4, 4, 8, 2}});
-    row->addWidget(m_search);
-    row->addWidget(m_matches);
+    QHBoxLayout* row = makeRow(nullptr, {8, {12, 4, 8, 2}});
     row->addWidget(alignment, 1);
     row->addWidget(makeToolButton(open, Qt::ToolButtonTextOnly));
     return row;
@@ -74,7 +43,7 @@ QLayout* RanksTimeline::makeToolbar()
 
 void RanksTimeline::load()
 {
-    if (m_panel == nullptr || m_body->currentWidget() == m_empty) {
+    if (m_page == nullptr || m_body->currentWidget() == m_empty) {
         m_empty->explain(m_theme.icon("bar-chart-steps"), "Loading the chosen ranks…");
     }
     m_document.load();
@@ -84,22 +53,17 @@ void RanksTimeline::showModels()
 {
     JointModels& models = *m_document.models();
     if (std::exchange(m_shown, &models) != &models) {
-        m_inspecting.abandon();
-        m_details->hide();
-        delete m_panel;
-        m_panel = new TimelinePanel(m_theme, {models.timeline, models.selection, models.search});
-        m_body->addWidget(m_panel);
-        setFocusProxy(m_panel);
-        connect(&models.selection, &Selection::sliceChanged, m_panel, [this] { inspectSelection(); });
-        connect(&models.selection, &Selection::revealRequested, &m_panel->view(), &TimelineView::revealSelection);
-        connect(&models.search, &SliceSearch::changed, m_panel,
-                [this, &models] { m_matches->setText(models.search.status()); });
-        models.search.setText(m_search->text());
+        delete m_page;
+        m_page = new TimelinePage(m_theme, m_document.jobs(), models, "slices");
+        m_body->addWidget(m_page);
+        setFocusProxy(m_page);
+        connect(&models.selection, &Selection::sliceChanged, m_page, [this] { inspectSelection(); });
+        inspectSelection();
     }
     if (models.joint->ranks().empty()) {
         m_empty->explain(m_theme.icon("bar-chart-steps"), "No rank is chosen. Tick some in the list beside the page.");
     }
-    m_body->setCurrentWidget(models.joint->ranks().empty() ? static_cast<QWidget*>(m_empty) : m_panel);
+    m_body->setCurrentWidget(models.joint->ranks().empty() ? static_cast<QWidget*>(m_empty) : m_page);
 }
 
 void RanksTimeline::inspectSelection()
@@ -108,7 +72,8 @@ void RanksTimeline::inspectSelection()
     const SliceId slice = models.selection.slice();
     if (slice == SliceId::None) {
         m_inspecting.abandon();
-        m_details->hide();
+        m_page->details().setDetails(
+            {"Nothing is selected", "Click a collective to see when each rank came to it, or drag to measure."});
         return;
     }
     const auto work = [joint = models.joint, slice](const Progress&) {
@@ -116,8 +81,7 @@ void RanksTimeline::inspectSelection()
     };
     m_document.jobs().run(m_inspecting, "Inspecting", work, [this, &models](const Result<Inspection>& inspection) {
         if (inspection) {
-            m_details->setDetails(inspection->details);
-            m_details->show();
+            m_page->details().setDetails(inspection->details);
             models.selection.setArrows(inspection->arrows);
         }
     });
@@ -126,6 +90,9 @@ void RanksTimeline::inspectSelection()
 /// That of the selected slice, or else the first.
 void RanksTimeline::openSelected()
 {
+    if (m_document.models() == nullptr) {
+        return;
+    }
     const JointModels& models = *m_document.models();
     const SliceId slice = models.selection.slice();
     const auto [place, event] =

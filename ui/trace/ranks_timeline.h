@@ -2,12 +2,12 @@
 #pragma once
 
 #include "models/trace/ranks_document.h"
-#include "views/details_view.h"
 #include "views/empty_state.h"
-#include "views/timeline/timeline_panel.h"
+#include "views/timeline/timeline_page.h"
 #include "views/when_shown.h"
 
 #include <QListWidget>
+#include <QStackedWidget>
 
 namespace assay::trace::ranks {
 
@@ -29,12 +29,9 @@ private:
 
     const Theme& m_theme;
     RanksDocument& m_document;
-    QLineEdit* m_search;
-    QLabel* m_matches;
     QStackedWidget* m_body;
     EmptyState* m_empty;
-    DetailsView* m_details;
-    TimelinePanel* m_panel = nullptr;
+    TimelinePage* m_page = nullptr;
     const JointModels* m_shown = nullptr;
     WhenShown m_refresh{this, [this] { load(); }};
     JobSlot m_inspecting;

@@ -21,10 +21,8 @@ TimelinePanel::TimelinePanel(const Theme& theme, TimelineModels models)
     new TimelineKeys(*m_view, models);
     setFocusProxy(m_view);
 
-    auto* filter = new QLineEdit;
+    QLineEdit* filter = makeFilterField(theme.icon("funnel"), "tracks");
     filter->setPlaceholderText("Filter tracks");
-    filter->setAccessibleName("Filter tracks");
-    filter->addAction(theme.icon("funnel"), QLineEdit::LeadingPosition);
     filter->setFixedWidth(kHeaderWidth - 8);
     connect(filter, &QLineEdit::textChanged, &models.state, &TimelineState::setTrackFilter);
     connect(filter, &QLineEdit::returnPressed, m_view, qOverload<>(&QWidget::setFocus));
