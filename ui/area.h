@@ -23,13 +23,21 @@ struct Services {
     QString firstPage;
 };
 
+/// What a report was made with. Whatever is empty was left to the trace.
+struct ReportSetup {
+    std::string part; ///< the label of its scope
+    std::string platform;
+    std::filesystem::path otherTrace;
+};
+
 /// Where a click leads in a capture.
 struct Lead {
     std::vector<SliceId> slices; ///< the first is selected
     /// If it is given, the slices are highlighted under it.
     QString label;
-    bool areExamples = false; ///< each stands for all of its kind
-    QString page;             ///< the timeline if empty
+    bool areExamples = false;         ///< each stands for all of its kind
+    QString page;                     ///< the timeline if empty
+    std::optional<ReportSetup> setup; ///< to analyse as before
 };
 
 /// An open file or folder, as the parts that it lends to the window. It owns them.

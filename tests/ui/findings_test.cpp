@@ -1,6 +1,7 @@
 #include "analysis/core/report/seal.h"
 #include "analysis/core/text.h"
 #include "analysis/findings/publish/report.h"
+#include "tests/cli/run.h"
 #include "tests/ui/dialogs.h"
 #include "tests/ui/session.h"
 #include "views/editor/editor_page.h"
@@ -16,13 +17,13 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Two products of 400 µs, which an H100 could do in 139 µs each. Their kernels are events 2 and 5.
-std::string traceOf(double kernelUs)
+std::string traceOf(double kernelUs, const char* annotation = nullptr)
 {
-    return TraceText()
-        .onH100()
+    TraceText trace;
+    trace.onH100()
         .call("aten::mm", 10, "gemm", kernelUs, mmArgs(4096, 4096, 4096))
-        .call("aten::mm", 420, "gemm", kernelUs, mmArgs(4096, 4096, 4096))
-        .json();
+        .call("aten::mm", 420, "gemm", kernelUs, mmArgs(4096, 4096, 4096));
+    return annotation != nullptr ? trace.host("user_annotation", annotation, 5, 400).json() : trace.json();
 }
 
 struct Authoring : Scratch, Workbench {
@@ -167,6 +168,26 @@ TEST_CASE("Analysing again while there are unsaved edits shows the conflict, and
     user.click(user.find<QPushButton>("Merge"));
     CHECK((contains(user.text(), "Ask the kernel team.") && contains(user.text(), "| 0.6 |")));
     CHECK(user.problems().empty());
+}
+
+TEST_CASE("Analysing again takes up the report's scope, platform and second trace", "[ui]")
+{
+    Authoring user;
+    const fs::path other = user.write("other.json", traceOf(300, "first"));
+    const Texts scope = GENERATE(Texts{"--from", "0.001", "--to", "405.001"}, Texts{"--annotation", "first"});
+    user.write("trace.json", traceOf(400, "first"));
+    Texts arguments{"trace", "report", user.trace, "--compare", other, "--platform", "MI300X", "-o", user.folder};
+    arguments.insert(arguments.end(), scope.begin(), scope.end());
+    REQUIRE(run(kCli, arguments).status == 0);
+    const std::string before = contentOf(user.folder / "analysis.md");
+
+    user.window.sources().closeAll();
+    user.open(user.folder);
+    user.click(user.find<QPushButton>("Analyse again…"));
+    user.click(user.find<QPushButton>("Write the report"));
+    CHECK(QApplication::activeModalWidget() == nullptr); // which would ask about a change of subject
+    CHECK(user.window.sources().currentView()->editor() != nullptr);
+    CHECK(contentOf(user.folder / "analysis.md") == before);
 }
 
 TEST_CASE("A report opens at the edits that were not saved", "[ui]")

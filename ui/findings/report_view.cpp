@@ -42,7 +42,7 @@ public:
         connect(&m_report, &ReportFolder::problemsChanged, this, &DocumentView::problemsChanged);
         connect(&m_report, &ReportFolder::reloaded, this, &ReportView::showState);
         connect(m_analyse, &QPushButton::clicked, this,
-                [this] { hasTrace() ? follow({.page = "findings"}) : m_report.draft(); });
+                [this] { hasTrace() ? follow({.page = "findings", .setup = setup()}) : m_report.draft(); });
         connect(m_editor, &EditorPage::wanted, this, [this] { m_pages.showPage("editor"); });
         connect(&m_editor->preview(), &Preview::eventWanted, this, [this](SliceId event) { follow({{event}}); });
         connect(m_cards, &CardList::leadChosen, this, &ReportView::follow);
@@ -75,6 +75,16 @@ public:
 
 private:
     [[nodiscard]] bool hasTrace() const { return !m_report.loaded().traces.empty(); }
+
+    [[nodiscard]] ReportSetup setup() const
+    {
+        const LoadedReport& loaded = m_report.loaded();
+        const Manifest& manifest = loaded.overview.metrics->manifest;
+        return {manifest.part.value_or(""),
+                manifest.platformSource == PlatformSource::User ? manifest.platform.value_or("") : "",
+                manifest.scope == ComparisonScope::Comparative && loaded.traces.size() > 1 ? loaded.traces[1].path
+                                                                                           : fs::path()};
+    }
 
     void showState()
     {

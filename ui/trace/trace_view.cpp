@@ -3,6 +3,7 @@
 #include "analysis/core/workbook.h"
 #include "analysis/trace/excerpt.h"
 #include "analysis/trace/ranks/summary.h"
+#include "analysis/trace/steps/annotations.h"
 #include "models/qt_text.h"
 #include "ui/trace/compare_page.h"
 #include "ui/trace/drawer_panes.h"
@@ -68,6 +69,9 @@ public:
         }
         if (!lead.label.isEmpty()) {
             m_document.highlight(lead.label, lead.slices, lead.areExamples);
+        }
+        if (lead.setup) {
+            restore(*lead.setup);
         }
         goTo(lead.page);
     }
@@ -253,6 +257,25 @@ private:
             }
         });
         connect(&m_document, &TraceDocument::annotationPicked, this, [this] { offerInDrawer("kernels"); });
+    }
+
+    /// What cannot be found again stays as it is, and the report asks before it takes that on.
+    void restore(const ReportSetup& setup)
+    {
+        OperatorStudy& study = m_document.study();
+        if (const std::optional<ScopeSubject> subject = subjectLabelled(*m_document.analysis(), setup.part)) {
+            m_document.scopeTo(*subject);
+        }
+        const auto isKnown = [&](const std::vector<PlatformPtr>& known) { return findPlatform(known, setup.platform); };
+        if (setup.platform.empty() || knownPlatforms().and_then(isKnown)) {
+            study.setPlatform(setup.platform);
+        }
+        if (study.otherTrace() != setup.otherTrace) {
+            study.setOtherTrace(setup.otherTrace);
+        }
+        if (study.ownSide() != 0) {
+            study.swapSides();
+        }
     }
 
     void goTo(const QString& page)

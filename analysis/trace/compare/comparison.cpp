@@ -209,7 +209,9 @@ Result<ComparisonPtr> compareTraces(const Both<OpScopePtr>& sources, const Progr
 
 OperatorOptions optionsToCompare(OperatorOptions wanted, const TraceAnalysis& first, const TraceAnalysis& second)
 {
-    wanted.callStacks = hasPythonFrames(*first.trace) && hasPythonFrames(*second.trace);
+    const bool firstHasFrames = hasPythonFrames(*first.trace);
+    // Where neither has any, a call stack still names its kernel.
+    wanted.callStacks = firstHasFrames == hasPythonFrames(*second.trace) && (firstHasFrames || wanted.callStacks);
     return wanted;
 }
 

@@ -1,6 +1,9 @@
 #include "analysis/trace/steps/annotations.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <cmath>
 
 namespace assay::trace {
 
@@ -66,6 +69,24 @@ EventId atSamePlace(EventId slice, const std::vector<EventId>& ours, const std::
     return place < std::min(ours.size(), theirs.size()) ? theirs[place] : EventId::None;
 }
 
+/// Of "1.5 ms to 2 s", from the ruler's 0.
+std::optional<Interval> offsetsIn(const std::string& label)
+{
+    static const RE2 kRange(R"((\d{1,9}(?:\.\d+)?) (ns|µs|ms|s) to (\d{1,9}(?:\.\d+)?) (ns|µs|ms|s))");
+    const auto inNs = [](double value, const std::string& unit) {
+        static const std::map<std::string, Nanoseconds> kUnits{
+            {"ns", 1}, {"µs", kMicrosecond}, {"ms", kMillisecond}, {"s", kSecond}};
+        return std::llround(value * static_cast<double>(kUnits.at(unit)));
+    };
+    double from = 0;
+    double to = 0;
+    std::string fromUnit;
+    std::string toUnit;
+    return RE2::FullMatch(label, kRange, &from, &fromUnit, &to, &toUnit)
+               ? std::optional<Interval>({inNs(from, fromUnit), inNs(to, toUnit)})
+               : std::nullopt;
+}
+
 } // namespace
 
 Result<EventId> findAnnotation(const TraceAnalysis& analysis, std::string_view name)
@@ -115,6 +136,23 @@ Table outlineTable(const AnalysisPtr& analysis)
               [analysis](EventId event) { return analysis->trace->events.durationNs[event]; });
     table.leadTo(std::identity());
     return table.finish();
+}
+
+std::optional<ScopeSubject> subjectLabelled(const TraceAnalysis& analysis, const std::string& label)
+{
+    if (label.empty()) {
+        return ScopeSubject();
+    }
+    if (const std::vector<EventId> named = eventsNamed(*analysis.trace, EventKind::Annotation, label); !named.empty()) {
+        return named.size() == 1 ? std::optional<ScopeSubject>(named.front()) : std::nullopt;
+    }
+    for (const Phase phase : kPhases) {
+        if (RE2::FullMatch(label, fmt::format("[0-9,]+ {} steps?", nameOf(phase)))) {
+            return phase;
+        }
+    }
+    const std::optional<Interval> offsets = offsetsIn(label);
+    return offsets ? std::optional<ScopeSubject>(offsets->shiftedBy(analysis.tracks->clock.originNs)) : std::nullopt;
 }
 
 Result<ScopeSubject> counterpartOf(const ScopeSubject& subject, const TraceAnalysis& own, const TraceAnalysis& other)

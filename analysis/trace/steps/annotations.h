@@ -17,6 +17,9 @@ namespace assay::trace {
 /// All three kinds, with their durations; a row leads to its annotation.
 [[nodiscard]] Table outlineTable(const AnalysisPtr& analysis);
 
+/// What has this Scope::label, or the whole trace if that is empty. Nothing unless there is exactly one.
+[[nodiscard]] std::optional<ScopeSubject> subjectLabelled(const TraceAnalysis& analysis, const std::string& label);
+
 /// The same part of another trace: the same offsets from its start, the same phase, the slice of the same name that
 /// has as many of that name before it, or else the step of the same number.
 [[nodiscard]] Result<ScopeSubject> counterpartOf(const ScopeSubject& subject, const TraceAnalysis& own,

@@ -36,14 +36,14 @@ Result<SheetSource> Session::prepare(const TraceArguments& arguments, const Cata
     SheetSource source{opened->analysis, catalog, Scope(*opened->analysis, *subject), arguments.timeline,
                        microsecondsToNs(arguments.shortKernel).value_or(kShortKernelNs)};
     source.timeline.microIdleNs = microsecondsToNs(arguments.microIdle);
+    OperatorOptions options = arguments.operators;
+    options.callStacks = options.callStacks || needs == SheetKind::Needs::Frames;
     if (!arguments.path[1].empty()) {
-        return compare(arguments, catalog, source).map([&] { return source; });
+        return compare(arguments, catalog, options, source).map([&] { return source; });
     }
     if (needs == SheetKind::Needs::Trace && arguments.operators == OperatorOptions() && arguments.capture[0].empty()) {
         return source;
     }
-    OperatorOptions options = arguments.operators;
-    options.callStacks = options.callStacks || needs == SheetKind::Needs::Frames;
     options.prunesFrames = arguments.capture[0].empty(); // the UIDs of copied operators count the nodes
     return analyse(arguments, 0, source.analysis, catalog, options).map([&](const OpScopePtr& operators) {
         source.operators = operators;
@@ -69,13 +69,14 @@ Result<OpScopePtr> Session::analyse(const TraceArguments& arguments, std::size_t
         });
 }
 
-Result<> Session::compare(const TraceArguments& arguments, const CatalogPtr& catalog, SheetSource& source)
+Result<> Session::compare(const TraceArguments& arguments, const CatalogPtr& catalog, const OperatorOptions& wanted,
+                          SheetSource& source)
 {
     const Result<OpenedTrace> second = open(arguments.path[1]);
     if (!second) {
         return Failure(second.error());
     }
-    const OperatorOptions options = optionsToCompare(arguments.operators, *source.analysis, *second->analysis);
+    const OperatorOptions options = optionsToCompare(wanted, *source.analysis, *second->analysis);
     Both<OpScopePtr> sides;
     for (std::size_t side = 0; side < sides.size(); ++side) {
         const Result<OpScopePtr> analysed =

@@ -23,7 +23,7 @@ private:
                                                     const trace::AnalysisPtr& analysis,
                                                     const trace::CatalogPtr& catalog, trace::OperatorOptions options);
     [[nodiscard]] Result<> compare(const TraceArguments& arguments, const trace::CatalogPtr& catalog,
-                                   trace::SheetSource& source);
+                                   const trace::OperatorOptions& wanted, trace::SheetSource& source);
 
     Output& m_output;
     std::optional<Cache> m_cache;
