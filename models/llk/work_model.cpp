@@ -36,6 +36,16 @@ void WorkModel::show(StatePtr state, const WorkFilter& filter)
     endResetModel();
 }
 
+std::vector<std::uint32_t> WorkModel::placesOf(std::span<const WorkItem* const> some) const
+{
+    std::vector<std::uint32_t> places;
+    for (const WorkItem* each : some) {
+        places.push_back(static_cast<std::uint32_t>(each - m_state->items.data()));
+    }
+    std::ranges::sort(places);
+    return places;
+}
+
 int WorkModel::rowOf(std::string_view key) const
 {
     const auto found = std::ranges::find(m_rows, key, &WorkItem::key);

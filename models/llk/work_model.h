@@ -21,6 +21,10 @@ public:
     void show(StatePtr state, const WorkFilter& filter);
 
     [[nodiscard]] const WorkItem& item(int row) const { return *m_rows.at(static_cast<std::size_t>(row)); }
+    [[nodiscard]] const StatePtr& state() const { return m_state; }
+    [[nodiscard]] const std::vector<const WorkItem*>& items() const { return m_rows; }
+    /// Among all the state's items, in order.
+    [[nodiscard]] std::vector<std::uint32_t> placesOf(std::span<const WorkItem* const> some) const;
     /// −1 if it is not shown.
     [[nodiscard]] int rowOf(std::string_view key) const;
 

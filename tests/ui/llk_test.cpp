@@ -1,12 +1,15 @@
 #include "analysis/core/io/files.h"
 #include "analysis/llk/review/standing.h"
 #include "models/llk/work_model.h"
+#include "models/qt_text.h"
+#include "tests/ui/dialogs.h"
 #include "tests/ui/llk_desk.h"
 #include "views/controls.h"
 #include "views/editor/source_view.h"
 #include "views/graph_view.h"
 
 #include <QAbstractItemModelTester>
+#include <QClipboard>
 #include <QComboBox>
 #include <QListView>
 #include <QTableView>
@@ -117,6 +120,33 @@ TEST_CASE("A seam is chosen in the graph and discharged, and the picture stays p
     desk.push("Raise");
     CHECK(view.current()->state == GraphState::Bad);
     CHECK(desk.saved().history.size() == 1);
+}
+
+TEST_CASE("The worklist is copied and exported as it is filtered, and a word's bits as a picture", "[llk]")
+{
+    Desk desk;
+    Workbench& workbench = desk.workbench;
+    workbench.open(desk.sample.review());
+    desk.chooseSite("unpack_init");
+    workbench.press(Qt::Key_C, Qt::ControlModifier);
+    const QStringList copied = QApplication::clipboard()->text().split('\n', Qt::SkipEmptyParts);
+    REQUIRE(copied.size() == 2);
+    CHECK((copied[0].startsWith("Class\tSite\t") && copied[1].contains("unpack_init")));
+
+    chooseExport(workbench, "Worklist as CSV…");
+    chooseFile(workbench, desk.sample / "work.csv");
+    const QString rows = toQt(test::contentOf(desk.sample / "work.csv"));
+    CHECK(rows.count('\n') == workbench.find<QListView>("Worklist").model()->rowCount() + 1);
+    CHECK(rows.split('\n').filter("unpack_init").size() == rows.count('\n') - 1);
+
+    desk.show("graph");
+    auto& view = workbench.find<GraphView>("Race-seam graph");
+    const auto seam = std::ranges::find(view.graph().nodes, "S03 one writer", &GraphNode::label);
+    workbench.click(*view.viewport(),
+                    view.rectOfNode(static_cast<std::size_t>(seam - view.graph().nodes.begin())).center());
+    chooseExport(workbench, "Bits by thread as SVG…");
+    chooseFile(workbench, desk.sample / "bits.svg");
+    CHECK(contains(test::contentOf(desk.sample / "bits.svg"), ">Contested<"));
 }
 
 TEST_CASE("A record that another program removes is missed, and can be restored", "[llk]")

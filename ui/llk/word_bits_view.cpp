@@ -42,9 +42,22 @@ void WordBitsView::setWriters(std::span<const Writer> writers)
     update();
 }
 
+std::vector<Export> WordBitsView::exports()
+{
+    return pictureExports(accessibleName(), size(), [this](QPainter& painter) {
+        painter.fillRect(rect(), m_theme.colour(Token::Canvas));
+        paint(painter);
+    });
+}
+
 void WordBitsView::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
+    paint(painter);
+}
+
+void WordBitsView::paint(QPainter& painter) const
+{
     painter.setFont(Theme::captionFont());
     const double step = static_cast<double>(width() - kLabelWidth - (2 * kMargin)) / kBits;
     double top = 4;

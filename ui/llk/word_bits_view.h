@@ -2,13 +2,14 @@
 #pragma once
 
 #include "analysis/llk/publish/seam_graph.h"
+#include "views/exporter.h"
 #include "views/theme.h"
 
 #include <QWidget>
 
 namespace assay::llk {
 
-class WordBitsView : public QWidget {
+class WordBitsView : public QWidget, public Exporter {
     Q_OBJECT
 
 public:
@@ -16,11 +17,14 @@ public:
 
     /// With no writers it hides.
     void setWriters(std::span<const Writer> writers);
+    std::vector<Export> exports() override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void paint(QPainter& painter) const;
+
     const Theme& m_theme;
     WordBits m_bits;
 };

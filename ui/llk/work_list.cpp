@@ -1,10 +1,15 @@
 #include "ui/llk/work_list.h"
 
+#include "analysis/core/table_writer.h"
 #include "analysis/llk/catalogue.h"
+#include "analysis/llk/publish/tables.h"
 #include "views/empty_state.h"
 #include "views/graph_painter.h"
 #include "views/segments.h"
 
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
 #include <QListView>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -104,6 +109,9 @@ WorkList::WorkList(const PageContext& context)
     connect(m_states, &Segments::chosen, this, &WorkList::refresh);
     connect(m_empty, &EmptyState::remedyChosen, this, &WorkList::clearFilters);
     connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this, &WorkList::currentChanged);
+    addCommand(m_view, "Copy the selected rows", {QKeySequence::Copy}, [this] {
+        copySelection();
+    })->setShortcutContext(Qt::WidgetShortcut);
 }
 
 void WorkList::refresh()
@@ -176,6 +184,24 @@ std::vector<const WorkItem*> WorkList::selected() const
         items.push_back(&m_model.item(index.row()));
     }
     return items.empty() && current() != nullptr ? std::vector{current()} : items;
+}
+
+std::vector<Export> WorkList::exports()
+{
+    const auto prepare = [this]() -> Export::Producer {
+        return [state = m_model.state(), rows = m_model.placesOf(m_model.items())](const Progress&) {
+            return toCsv(workTable(*state), rows);
+        };
+    };
+    return m_model.rowCount() == 0 ? std::vector<Export>() : std::vector<Export>{{"Worklist", "csv", prepare}};
+}
+
+void WorkList::copySelection()
+{
+    const Table table = workTable(*m_model.state());
+    std::vector<std::size_t> columns(table.columns.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    QApplication::clipboard()->setText(toQt(toDelimitedText(table, '\t', m_model.placesOf(selected()), columns)));
 }
 
 void WorkList::setCurrentRow(int row)

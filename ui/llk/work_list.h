@@ -3,6 +3,7 @@
 
 #include "models/llk/work_model.h"
 #include "ui/llk/parts.h"
+#include "views/exporter.h"
 
 class QListView;
 
@@ -13,7 +14,7 @@ class Segments;
 
 namespace assay::llk {
 
-class WorkList : public QWidget {
+class WorkList : public QWidget, public Exporter {
     Q_OBJECT
 
 public:
@@ -31,6 +32,7 @@ public:
     /// Null if the list is empty.
     [[nodiscard]] const WorkItem* current() const;
     [[nodiscard]] std::vector<const WorkItem*> selected() const;
+    std::vector<Export> exports() override;
 
 Q_SIGNALS:
     void currentChanged();
@@ -38,6 +40,7 @@ Q_SIGNALS:
 private:
     void setCurrentRow(int row);
     void clearFilters();
+    void copySelection();
 
     PageContext m_context;
     WorkFilter m_filter;
