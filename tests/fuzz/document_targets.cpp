@@ -63,18 +63,36 @@ Use llkFacts(Folder& folder)
     const fs::path root = folder.copy("resources/example/llk", "llk");
     const fs::path facts = root / "second/facts.wormhole.jsonl";
     const fs::path registry = folder.write("llk/registry.json", "{}");
-    folder.seedAll(root, R"(wormhole\.(jsonl|tsv|txt)$|build\.log|cfg_defines\.h)");
+    folder.seedAll(root, R"(wormhole\.(jsonl|tsv|txt)$|cfg_defines\.h)");
     folder.seed(registry, test::contentOf(test::sourceFile("resources/llk/registry.json")));
     folder.seedFromCorpus(facts, "llk/synthetic", R"(\.jsonl$)");
     return [facts, registry](const fs::path& file) {
-        if (file.extension() == ".log") {
-            std::ignore = llk::shellWords(test::contentOf(file));
-        } else if (file.extension() == ".h") {
+        if (file.extension() == ".h") {
             std::ignore = llk::readDefines(file);
         } else if (file == registry) {
             std::ignore = llk::auditFiles({.inputs = {.facts = {facts}, .registry = registry}});
         } else {
             checkAndReport(file.extension() == ".jsonl" ? file : facts);
+        }
+    };
+}
+
+/// A build log, and what the parser's process answers. A script stands in for that process.
+Use llkExtraction(Folder& folder)
+{
+    const fs::path root = folder.copy("resources/example/llk/source", "source");
+    const fs::path parser = folder.write("source/parser", "#!/bin/sh\n[ $# -gt 0 ] || cat \"$0.jsonl\"\n");
+    fs::permissions(parser, fs::perms::owner_all);
+    folder.write("source/parser.jsonl",
+                 R"({"parse_errors":0,"first_error":"","lacks_file":false,"includes":["kernels/relay.cpp"],)"
+                 R"("facts":[{"family":"call","file":"kernels/relay.cpp","off":1,"line":2,"name":"cb_push_back"}]})"
+                 "\n");
+    folder.seedAll(root, R"(build\.log|parser\.jsonl)");
+    const llk::ExtractRequest request{
+        .input = root / "build.log", .output = folder / "facts.jsonl", .usesCache = false, .extractor = parser};
+    return [request](const fs::path&) {
+        if (llk::extractBuildLog(request)) {
+            std::ignore = llk::auditFiles({.inputs = {.facts = {request.output}}});
         }
     };
 }
@@ -175,6 +193,7 @@ std::vector<Target> documentTargets()
             {"ppu_captures", ppuCaptures},
             {"ppu_documents", ppuDocuments},
             {"llk_facts", llkFacts},
+            {"llk_extraction", llkExtraction},
             {"llk_reviews", llkReviews},
             {"plan_checkouts", planCheckouts},
             {"plan_documents", planDocuments},

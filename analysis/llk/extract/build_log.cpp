@@ -85,7 +85,9 @@ void takeResult(Command& command, const ParsedUnit& parsed, ExtractSession& sess
     using enum UnitStatus;
     UnitOutcome& outcome = command.outcome;
     const Json facts = Json::parse(parsed.facts, nullptr, false);
-    if (parsed.end != ParsedUnit::End::Parsed || !facts.is_array()) {
+    const auto isFact = [](const Json& fact) { return fact.is_object() && fact.value("file", Json("")).is_string(); };
+    if (parsed.end != ParsedUnit::End::Parsed || !facts.is_array() ||
+        !std::all_of(facts.begin(), facts.end(), isFact)) {
         outcome.status = std::array{ParseFail, ExecFail, EmptyOut, ParseFail}.at(static_cast<std::size_t>(parsed.end));
         return;
     }

@@ -293,4 +293,16 @@ done
     CHECK(auditOf(sample, request.output).degraded == Texts{"PARSE_HOLE: tt_llk_wormhole_b0/llk_lib/llk_math_tile.h"});
 }
 
+TEST_CASE("An answer of the parser that holds no facts is a hole in the coverage", "[llk]")
+{
+    Sample sample;
+    const ExtractRequest request{
+        .input = sample / "source/build.log", .output = sample / "out/facts.jsonl", .extractor = sample / "parser"};
+    sample.write("parser", R"(#!/bin/sh
+echo '{"parse_errors":0,"first_error":"","lacks_file":false,"includes":[],"facts":[{"file":1},2]}'
+)");
+    fs::permissions(request.extractor, fs::perms::owner_all);
+    CHECK(valueOf(extractBuildLog(request)).units.at(0).status == UnitStatus::ParseFail);
+}
+
 } // namespace assay::llk
