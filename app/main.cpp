@@ -102,8 +102,11 @@ int statusOf(const Result<>& outcome)
 
 int drawFigures()
 {
+    const auto draw = [](std::span<const Figure> figures, PictureFormat format) {
+        return figurePictures(figures, format)();
+    };
     return statusOf(readBytes("-")
-                        .and_then([](std::string_view request) { return answerDrawing(request, figurePicture); })
+                        .and_then([&](std::string_view request) { return answerDrawing(request, draw); })
                         .map([](std::string_view answer) { std::cout << answer; }));
 }
 
@@ -124,7 +127,7 @@ int exportWithoutWindow(Sources& sources, const JobRunner& jobs, const Arguments
         for (const Diagnostic& problem : report.problems) {
             std::cerr << describe(problem) << '\n';
         }
-        return exportReport(report, toPath(arguments.exportFile), drawnOptions(report, arguments.isDraft));
+        return exportReport(report, toPath(arguments.exportFile), drawnOptions(report, arguments.isDraft)());
     }));
 }
 

@@ -96,7 +96,7 @@ void ExportMenu::exportReportAs(const Report& report, const QString& extension, 
 {
     chooseFile(isDraft ? "Draft report" : "Report", extension,
                [report, options = drawnOptions(report, isDraft)](const fs::path& file, const Progress&) {
-                   return exportReport(report, file, options);
+                   return exportReport(report, file, options());
                });
 }
 

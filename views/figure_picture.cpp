@@ -12,6 +12,7 @@
 #include <QGraphicsScene>
 #include <QPainter>
 #include <QSvgGenerator>
+#include <QThreadPool>
 
 namespace assay {
 
@@ -38,23 +39,26 @@ void paintFigure(QPaintDevice& device, const Figure& figure, const QRect& area)
     scene.render(&painter, area, area);
 }
 
-} // namespace
+QRect areaOf(const Figure& figure)
+{
+    return {{},
+            figure.graph ? wholeSize({*figure.graph, layOut(*figure.graph)}) : QSize(kPictureWidth, heightOf(figure))};
+}
 
-std::string figurePicture(const Figure& figure, PictureFormat format)
+QImage imageOf(const Figure& figure)
 {
     constexpr int kSharpness = 2;
 
-    if (figure.graph && format == PictureFormat::Png) {
-        return graphPng(*figure.graph);
-    }
-    const QRect area({}, figure.graph ? wholeSize({*figure.graph, layOut(*figure.graph)})
-                                      : QSize(kPictureWidth, heightOf(figure)));
-    if (format == PictureFormat::Png) {
-        QImage image(area.size() * kSharpness, QImage::Format_RGB32);
-        image.setDevicePixelRatio(kSharpness);
-        paintFigure(image, figure, area);
-        return toPng(image);
-    }
+    const QRect area = areaOf(figure);
+    QImage image(area.size() * kSharpness, QImage::Format_RGB32);
+    image.setDevicePixelRatio(kSharpness);
+    paintFigure(image, figure, area);
+    return image;
+}
+
+std::string svgOf(const Figure& figure)
+{
+    const QRect area = areaOf(figure);
     QBuffer buffer;
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
@@ -63,6 +67,37 @@ std::string figurePicture(const Figure& figure, PictureFormat format)
     svg.setViewBox(area);
     paintFigure(svg, figure, area);
     return buffer.data().toStdString();
+}
+
+/// Charts and the icons of a graph belong to the UI thread.
+std::function<std::string()> startPicture(const Figure& figure, PictureFormat format)
+{
+    if (format == PictureFormat::Svg || figure.graph) {
+        return [file = format == PictureFormat::Svg ? svgOf(figure) : graphPng(*figure.graph)] { return file; };
+    }
+    if (figure.hasBars()) {
+        return [image = imageOf(figure)] { return toPng(image); };
+    }
+    return [figure] { return toPng(imageOf(figure)); };
+}
+
+} // namespace
+
+std::function<std::vector<std::string>()> figurePictures(std::span<const Figure> figures, PictureFormat format)
+{
+    std::vector<std::function<std::string()>> started;
+    for (const Figure& figure : figures) {
+        started.push_back(startPicture(figure, format));
+    }
+    return [started = std::move(started)] {
+        std::vector<std::string> files(started.size());
+        QThreadPool pool; // whose threads end here, and their fonts with them
+        for (std::size_t at = 0; at < files.size(); ++at) {
+            pool.start([&, at] { files[at] = started[at](); });
+        }
+        pool.waitForDone();
+        return files;
+    };
 }
 
 } // namespace assay

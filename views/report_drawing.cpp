@@ -5,12 +5,13 @@
 
 namespace assay {
 
-ExportOptions drawnOptions(const Report& report, bool isDraft)
+std::function<ExportOptions()> drawnOptions(const Report& report, bool isDraft)
 {
-    ExportOptions options{.isDraft = isDraft, .toPdf = toPdf};
-    std::ranges::transform(report.figures, std::back_inserter(options.pictures),
-                           [](const Figure& figure) { return figurePicture(figure, PictureFormat::Png); });
-    return options;
+    return [pictures = figurePictures(report.figures, PictureFormat::Png), isDraft] {
+        ExportOptions options{.isDraft = isDraft, .toPdf = toPdf};
+        options.pictures = pictures();
+        return options;
+    };
 }
 
 QString richTextStyle(const Colours& colours)

@@ -6,8 +6,8 @@
 
 namespace assay {
 
-/// With pictures and a PDF printer. On the UI thread; the options then serve on any.
-[[nodiscard]] ExportOptions drawnOptions(const Report& report, bool isDraft);
+/// With pictures and a PDF printer. Call it on the UI thread, and what it returns on any.
+[[nodiscard]] std::function<ExportOptions()> drawnOptions(const Report& report, bool isDraft);
 
 /// For SafeMarkdown's HTML in a QTextDocument.
 [[nodiscard]] QString richTextStyle(const Colours& colours);

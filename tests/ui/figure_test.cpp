@@ -85,7 +85,8 @@ TEST_CASE("Steps are thinned to the pixels, and a gap stays empty", "[ui][figure
 {
     const Offscreen application;
     const Figure figure = manySteps();
-    const QImage image = QImage::fromData(QByteArray::fromStdString(figurePicture(figure, PictureFormat::Png)));
+    const QImage image =
+        QImage::fromData(QByteArray::fromStdString(figurePictures({&figure, 1}, PictureFormat::Png)().at(0)));
     const FigureGeometry geometry(figure, image.size() / 2);
     const auto isRedAt = [&](double x) {
         const QColor colour = image.pixelColor((QPointF(geometry.x.pixelOf(x), geometry.y.pixelOf(5)) * 2).toPoint());
@@ -94,7 +95,7 @@ TEST_CASE("Steps are thinned to the pixels, and a gap stays empty", "[ui][figure
     CHECK(isRedAt(20'000));
     CHECK_FALSE(isRedAt(50'000));
     CHECK(isRedAt(80'000));
-    CHECK(figurePicture(figure, PictureFormat::Svg).size() < 1'000'000);
+    CHECK(figurePictures({&figure, 1}, PictureFormat::Svg)().at(0).size() < 1'000'000);
 }
 
 TEST_CASE("A figure's table has its points, and no number for an unknown bar", "[figure]")

@@ -96,17 +96,19 @@ Result<std::vector<std::string>> drawElsewhere(std::span<const Figure> figures, 
     return pictures;
 }
 
-Result<std::string> answerDrawing(std::string_view request,
-                                  const std::function<std::string(const Figure&, PictureFormat)>& draw)
+Result<std::string> answerDrawing(std::string_view request, const FigureDrawer& draw)
 {
     try {
         const nlohmann::json root = nlohmann::json::parse(request);
-        std::string answer;
-        for (Figure figure : root.at("figures")) {
+        std::vector<Figure> figures = root.at("figures");
+        for (Figure& figure : figures) {
             for (FigureSeries& series : figure.series) {
                 series.values.resize(figure.categories.size());
             }
-            answer += QByteArray::fromStdString(draw(figure, root.at("format"))).toBase64().toStdString() + '\n';
+        }
+        std::string answer;
+        for (const std::string& picture : draw(figures, root.at("format"))) {
+            answer += QByteArray::fromStdString(picture).toBase64().toStdString() + '\n';
         }
         return answer;
     } catch (const nlohmann::json::exception& error) {

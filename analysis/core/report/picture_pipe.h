@@ -10,8 +10,8 @@ namespace assay {
 [[nodiscard]] Result<std::vector<std::string>> drawElsewhere(std::span<const Figure> figures,
                                                              PictureFormat format = PictureFormat::Png);
 
+using FigureDrawer = std::function<std::vector<std::string>(std::span<const Figure>, PictureFormat)>;
 /// The other end: the answer to a request.
-[[nodiscard]] Result<std::string> answerDrawing(std::string_view request,
-                                                const std::function<std::string(const Figure&, PictureFormat)>& draw);
+[[nodiscard]] Result<std::string> answerDrawing(std::string_view request, const FigureDrawer& draw);
 
 } // namespace assay
