@@ -12,6 +12,18 @@ struct FileSaver::State {
     bool isSound = false;
 };
 
+Result<> mayReplace(const std::filesystem::path& path, std::span<const std::filesystem::path> captures)
+{
+    for (const std::filesystem::path& capture : captures) {
+        if (std::error_code missing;
+            std::filesystem::equivalent(path, capture == "-" ? "/dev/stdin" : capture, missing)) {
+            return failure("read_only", path,
+                           "This file is one of the inputs, which an export never replaces. Choose another name.");
+        }
+    }
+    return {};
+}
+
 FileSaver::FileSaver(std::filesystem::path path)
     : m_path(std::move(path))
     , m_state(std::make_unique<State>())

@@ -7,6 +7,9 @@
 
 namespace assay {
 
+/// Fails if `path` is one of `captures`, by any of its names.
+[[nodiscard]] Result<> mayReplace(const std::filesystem::path& path, std::span<const std::filesystem::path> captures);
+
 class FileSaver {
 public:
     explicit FileSaver(std::filesystem::path path);

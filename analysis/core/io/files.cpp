@@ -105,14 +105,7 @@ Result<> saveIfUnchanged(const std::filesystem::path& path, std::string_view exp
 Result<> saveExport(const std::filesystem::path& path, std::string_view content,
                     const std::vector<std::filesystem::path>& captures)
 {
-    for (const std::filesystem::path& capture : captures) {
-        if (std::error_code missing;
-            std::filesystem::equivalent(path, capture == "-" ? "/dev/stdin" : capture, missing)) {
-            return failure("read_only", path,
-                           "This file is one of the inputs, which an export never replaces. Choose another name.");
-        }
-    }
-    return saveFile(path, content);
+    return mayReplace(path, captures).and_then([&] { return saveFile(path, content); });
 }
 
 Result<> makeFolder(const std::filesystem::path& folder)

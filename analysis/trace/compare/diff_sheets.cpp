@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 namespace assay::trace {
 
 namespace {
@@ -30,6 +32,31 @@ std::vector<Row> rowsOf(const TreeDiff& diff)
     }
     sortRunsBy(rows, &Row::ancestor);
     return rows;
+}
+
+constexpr std::array kArgumentColumns{
+    std::pair("Input Dims", &Signature::dims), std::pair("Input Strides", &Signature::strides),
+    std::pair("Input type", &Signature::types), std::pair("Concrete Inputs", &Signature::concrete)};
+
+Signature argumentsOf(const TreeDiff& diff, const Row& row)
+{
+    return diff.sources.at(row.side)->operators->arguments.of(row.op);
+}
+
+/// There is a row for each GPU event, and few of their arguments differ.
+using ArgumentTexts = Both<std::unordered_map<StringId, Cell>>;
+
+ArgumentTexts argumentTextsOf(const TreeDiff& diff, std::span<const Row> rows)
+{
+    ArgumentTexts texts;
+    for (const Row& row : rows) {
+        for (const auto& [name, array] : kArgumentColumns) {
+            if (const auto [text, isNew] = texts.at(row.side).try_emplace(argumentsOf(diff, row).*array); isNew) {
+                text->second = argumentsCell(*diff.sources.at(row.side)->operators, row.op, array);
+            }
+        }
+    }
+    return texts;
 }
 
 std::vector<std::string_view> moduleStackOf(const OpTree& tree, NodeId op)
@@ -79,7 +106,9 @@ std::uint32_t listedAncestorOf(const TreeDiff& diff, std::size_t side, NodeId wo
 
 Table diffStats(const TreeDiffPtr& diff)
 {
-    TableBuilder table(rowsOf(*diff));
+    std::vector<Row> rows = rowsOf(*diff);
+    const auto texts = std::make_shared<const ArgumentTexts>(argumentTextsOf(*diff, rows));
+    TableBuilder table(std::move(rows));
     const auto add = [&](Heading heading, const auto& valueOf) {
         table.add(std::move(heading), [diff, valueOf](const Row& row) {
             return valueOf(diff->tree(row.side), diff->ancestors[row.ancestor], row);
@@ -91,12 +120,11 @@ Table diffStats(const TreeDiffPtr& diff)
     add({.name = "cpu_op_uid", .unit = Unit::Count},
         [](const OpTree& tree, const auto&, const Row& row) { return tree.uidOf(row.op); });
     table.add({"source"}, [](const Row& row) { return std::string_view(row.side == 0 ? "trace1" : "trace2"); });
-    for (const auto& [name, array] : {std::pair("Input Dims", &Signature::dims),
-                                      {"Input Strides", &Signature::strides},
-                                      {"Input type", &Signature::types},
-                                      {"Concrete Inputs", &Signature::concrete}}) {
-        table.add({name}, [diff, member = array](const Row& row) {
-            return argumentsCell(*diff->sources.at(row.side)->operators, row.op, member);
+    for (const auto& [name, array] : kArgumentColumns) {
+        table.add({name}, [diff, texts, member = array](const Row& row) {
+            const std::optional<std::string_view> text =
+                textIn(texts->at(row.side).at(argumentsOf(*diff, row).*member));
+            return text ? Cell(*text) : Cell();
         });
     }
     add({.name = "kernel_time", .unit = Unit::Microseconds},

@@ -1,5 +1,6 @@
 #include "analysis/trace/sheets/report_folder.h"
 
+#include "analysis/core/io/file_saver.h"
 #include "analysis/core/io/files.h"
 #include "analysis/core/table_writer.h"
 #include "analysis/core/workbook.h"
@@ -27,8 +28,12 @@ Result<std::vector<fs::path>> writeSheets(const SheetSource& source, const fs::p
     }
     std::vector<Result<>> outcomes(files.size());
     tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t at) {
-        const Result<std::string> content = at == 0 ? toWorkbook(sheets, progress) : toCsv(sheets[at - 1].table);
-        outcomes[at] = content.and_then([&](std::string_view bytes) { return saveExport(files[at], bytes, captures); });
+        outcomes[at] = mayReplace(files[at], captures).and_then([&] {
+            return at > 0 ? saveCsv(sheets[at - 1].table, files[at])
+                          : toWorkbook(sheets, progress).and_then([&](std::string_view bytes) {
+                                return saveFile(files[at], bytes);
+                            });
+        });
     });
     if (const auto failed = std::ranges::find(outcomes, false, &Result<>::has_value); failed != outcomes.end()) {
         return Failure(failed->error());
