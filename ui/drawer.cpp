@@ -101,7 +101,11 @@ void Drawer::showSource()
     }
     pages.push_back({"problems", "Problems", m_problemsPage});
     pages.push_back({"jobs", "Jobs", m_jobs});
+    const QString before = currentPage();
     setPages(std::move(pages));
+    if (currentPage() != before) {
+        setFolded(true); // it was open for a page that this source lacks
+    }
     showProblems();
 }
 

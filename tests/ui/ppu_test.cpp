@@ -76,6 +76,7 @@ TEST_CASE("A dropped buffer is decoded, merged and kept as a journal row", "[ppu
     }
     ui.push("Add");
     CHECK(ui.shows("Void if must be given"));
+    CHECK(ui.find<QPlainTextEdit>("Void if").hasFocus());
     ui.find<QPlainTextEdit>("Void if").setPlainText("a wait moves");
     ui.push("Add");
     CHECK(ui.shows("1 of 1 conclusion"));

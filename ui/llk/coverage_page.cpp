@@ -57,6 +57,8 @@ private:
         return {title, [this, act] {
                     if (const std::optional<std::size_t> row = m_table->currentRow()) {
                         (this->*act)(*row);
+                    } else {
+                        showOutcome(*m_error, failure("usage", {}, "This acts on a row, and none is chosen."));
                     }
                 }};
     }
@@ -157,8 +159,9 @@ private:
         QComboBox* state = dialog->addChoice("State", wordChoices<FileState>());
         state->setCurrentIndex(static_cast<int>(FileState::Audited));
         const QLineEdit* reason = dialog->addLine("Reason", {}, "Needed for abstained and out-of-scope");
-        const QCheckBox* all = dialog->addCheck(
+        QCheckBox* all = dialog->addCheck(
             toShown(fmt::format("Also the {} below {}", countOf(neighbours.size() - 1, "unopened file"), folder)));
+        all->setVisible(neighbours.size() > 1);
         dialog->openFor([=, &document = m_context.document] {
             return document.apply(markFiles(document.reviewer, all->isChecked() ? neighbours : Texts{file},
                                             chosenIn<FileState>(*state), typedIn(*reason)));

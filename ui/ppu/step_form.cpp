@@ -32,7 +32,7 @@ public:
                 texts << (isPath(argument.type) ? fromPath(fs::path(value).lexically_proximate(m_root)) : toQt(value));
             }
             if (!argument.label.empty()) {
-                m_readers.emplace_back(&argument, addField(argument, texts));
+                m_inputs.push_back(addInput(argument, texts));
             }
         }
         m_replaces = addCheck("Replace the result that is there");
@@ -43,42 +43,54 @@ public:
             m_stage->setVisible(m_running.job() != nullptr);
             m_stage->setText(m_running.job() != nullptr ? m_running.job()->status().stage + "…  Cancel stops it." : "");
         });
+        focusFirstMissing();
         openForJob([this] { start(); });
     }
 
 private:
-    using Reader = std::function<QStringList()>;
+    struct Input {
+        const StepArgument* argument;
+        QWidget* widget;
+        std::function<QStringList()> read;
+    };
 
-    Reader addField(const StepArgument& argument, const QStringList& texts)
+    Input addInput(const StepArgument& argument, const QStringList& texts)
     {
         const QString label = toQt(argument.label);
         const QString hint = toQt(argument.help) + (argument.isRequired() ? "" : " (optional)");
         if (argument.isList()) {
-            const QPlainTextEdit* edit = addText(label, texts.join('\n'), hint + ". One on each line");
-            return [edit] { return edit->toPlainText().split('\n'); };
+            QPlainTextEdit* edit = addText(label, texts.join('\n'), hint + ". One on each line");
+            return {&argument, edit, [edit] { return edit->toPlainText().split('\n'); }};
         }
         if (argument.type == Type::Choice || texts.size() > 1) {
             QStringList choices;
             std::ranges::transform(argument.choices, std::back_inserter(choices), toQt);
             QComboBox* box = addChoice(label, choices.isEmpty() ? texts : choices);
             box->setCurrentText(texts.value(0));
-            return [box] { return QStringList{box->currentText()}; };
+            return {&argument, box, [box] { return QStringList{box->currentText()}; }};
         }
         const bool isChosen = argument.type == Type::File || argument.type == Type::Folder;
         QLineEdit* line =
             isChosen ? addPath(label, argument.type == Type::File ? PathKind::File : PathKind::Folder, texts.value(0))
                      : addLine(label, texts.value(0, toQt(argument.fallback)));
         line->setPlaceholderText(hint);
-        if (argument.isRequired() && line->text().isEmpty() && focusWidget() == nullptr) {
-            line->setFocus(); // the first that is still to be filled in
+        return {&argument, line, [line] { return QStringList{line->text()}; }};
+    }
+
+    void focusFirstMissing()
+    {
+        const auto missing = std::ranges::find_if(m_inputs, [](const Input& input) {
+            return input.argument->isRequired() && input.read().join(' ').trimmed().isEmpty();
+        });
+        if (missing != m_inputs.end()) {
+            missing->widget->setFocus();
         }
-        return [line] { return QStringList{line->text()}; };
     }
 
     [[nodiscard]] StepValues values() const
     {
         StepValues values;
-        for (const auto& [argument, read] : m_readers) {
+        for (const auto& [argument, widget, read] : m_inputs) {
             for (const QString& text : read()) {
                 if (!text.trimmed().isEmpty()) {
                     values[argument->option].push_back(isPath(argument->type)
@@ -92,6 +104,7 @@ private:
 
     void start()
     {
+        focusFirstMissing();
         const StepValues given = values();
         if (const std::optional<fs::path> file = m_step.wouldReplace(given); file && !m_replaces->isChecked()) {
             m_replaces->show();
@@ -114,7 +127,7 @@ private:
     const Step& m_step;
     fs::path m_root;
     StepDone m_done;
-    std::vector<std::pair<const StepArgument*, Reader>> m_readers;
+    std::vector<Input> m_inputs;
     QCheckBox* m_replaces = nullptr;
     QLabel* m_stage = nullptr;
     JobSlot m_running; ///< closing the form cancels it

@@ -61,7 +61,8 @@ std::string summaryOf(const Survey& survey)
                                   : (rules.size() > 1 ? "pick a rule: " : "rule ") + namesOf(rules));
     for (const Signature& signature : survey.signatures) {
         parts.push_back(signature.overloads.empty()
-                            ? fmt::format("{}: {}", signature.interface.name, nameOf(signature.open.front().code))
+                            ? fmt::format("the signature of {} stays open ({})", signature.interface.name,
+                                          nameOf(signature.open.front().code))
                             : fmt::format("{}", fmt::join(signature.overloadNames(), ", ")));
     }
     if (!survey.registered.empty()) {

@@ -8,6 +8,12 @@ namespace assay::ppu {
 
 namespace {
 
+/// People often leave out the full stop.
+std::string asSentence(const std::string& text)
+{
+    return !text.empty() && std::isalnum(static_cast<unsigned char>(text.back())) != 0 ? text + '.' : text;
+}
+
 Reach reachOf(const JournalRow& row)
 {
     if (row.route == "joint") {
@@ -63,10 +69,10 @@ Presentation presentJournal(const Journal& journal)
         const std::string finding = judged.problems.empty()
                                         ? row.finding
                                         : fmt::format("Rejected ({}): {}", judged.problems.front().rule, row.finding);
-        shown.claims.push_back(
-            {row.question,
-             {{reachOf(row), fmt::format("{} Decision: {} Evidence: {}. Void if: {}.", finding, row.decisionImpact,
-                                         row.artifact, fmt::join(row.conditions, "; "))}}});
+        shown.claims.push_back({row.question,
+                                {{reachOf(row), fmt::format("{} Decision: {} Evidence: {}. Void if: {}.",
+                                                            asSentence(finding), asSentence(row.decisionImpact),
+                                                            row.artifact, fmt::join(row.conditions, "; "))}}});
     }
     return shown;
 }
