@@ -1,6 +1,6 @@
 #include "analysis/llk/extract/units.h"
 
-#include "analysis/core/documents/field.h"
+#include "analysis/core/documents/json_file.h"
 #include "analysis/core/io/cache.h"
 #include "analysis/core/io/files.h"
 #include "analysis/core/io/process.h"
@@ -41,14 +41,14 @@ ParsedUnit unitFrom(std::string_view line)
     if (facts == std::string_view::npos || !line.ends_with("]}")) {
         return {trimmed(line).empty() ? ParsedUnit::End::Silent : ParsedUnit::End::Unreadable};
     }
-    try {
-        const Json head = Json::parse(std::string(line.substr(0, facts)) + '}');
+    const auto read = [&](const Field& head) {
         line.remove_suffix(1);
-        return {ParsedUnit::End::Parsed, head.at("parse_errors"), head.at("first_error"),
-                head.at("lacks_file"),   head.at("includes"),     std::string(line.substr(facts + kFactsKey.size()))};
-    } catch (const Json::exception&) {
-        return {ParsedUnit::End::Unreadable};
-    }
+        return ParsedUnit{ParsedUnit::End::Parsed,      head["parse_errors"].unsignedInteger(),
+                          head["first_error"].string(), head["lacks_file"].boolean(),
+                          head["includes"].texts(),     std::string(line.substr(facts + kFactsKey.size()))};
+    };
+    return parseJson(std::string(line.substr(0, facts)) + '}', {}, read)
+        .value_or(ParsedUnit{ParsedUnit::End::Unreadable});
 }
 
 std::string lineOf(const ParsedUnit& unit)

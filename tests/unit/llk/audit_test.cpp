@@ -298,9 +298,11 @@ TEST_CASE("An answer of the parser that holds no facts is a hole in the coverage
     Sample sample;
     const ExtractRequest request{
         .input = sample / "source/build.log", .output = sample / "out/facts.jsonl", .extractor = sample / "parser"};
+    const std::string answer =
+        GENERATE(R"("parse_errors":0,"facts":[{"file":1},2])", R"("parse_errors":1e308,"facts":[])");
     sample.write("parser", R"(#!/bin/sh
-echo '{"parse_errors":0,"first_error":"","lacks_file":false,"includes":[],"facts":[{"file":1},2]}'
-)");
+echo '{"first_error":"","lacks_file":false,"includes":[],)" +
+                               answer + "}'\n");
     fs::permissions(request.extractor, fs::perms::owner_all);
     CHECK(valueOf(extractBuildLog(request)).units.at(0).status == UnitStatus::ParseFail);
 }
