@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <optional>
+#include <sys/mman.h>
 
 namespace assay {
 
@@ -48,6 +50,14 @@ std::uint64_t availableMemory()
 {
     const auto machineKib = numberIn("/proc/meminfo", "MemAvailable:");
     return std::min(machineKib ? *machineKib * 1024 : kUnlimited, leftInCgroup());
+}
+
+void preferHugePages(void* data, std::size_t bytes)
+{
+    constexpr std::size_t kHugePage = std::size_t{2} << 20;
+    if (std::align(kHugePage, kHugePage, data, bytes) != nullptr) {
+        madvise(data, bytes - (bytes % kHugePage), MADV_HUGEPAGE); // only advice, so a refusal is no error
+    }
 }
 
 } // namespace assay

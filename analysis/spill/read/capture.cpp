@@ -4,6 +4,7 @@
 #include "analysis/core/documents/field.h"
 #include "analysis/core/io/files.h"
 #include "analysis/core/io/input_file.h"
+#include "analysis/core/io/memory.h"
 #include "analysis/core/text.h"
 #include "analysis/spill/paths.h"
 #include "analysis/spill/read/lines.h"
@@ -56,6 +57,7 @@ std::string readToolOutput(const fs::path& path, const Progress& progress)
     const std::size_t step = size > 0 ? std::min<std::size_t>(size + 1, kStepBytes) : kStepBytes;
     std::string text;
     text.reserve(size + step);
+    preferHugePages(text.data(), text.capacity());
     for (std::size_t count = step; count == step;) {
         const std::size_t had = text.size();
         text.resize(had + step);

@@ -1,6 +1,7 @@
 #include "analysis/spill/read/ncu_export.h"
 
 #include "analysis/core/documents/field.h"
+#include "analysis/core/io/memory.h"
 #include "analysis/core/text.h"
 #include "analysis/spill/read/lines.h"
 #include "analysis/spill/read/ncu_page.h"
@@ -237,6 +238,7 @@ std::size_t Reader::launchOf(std::string_view line, const NcuColumns& columns)
     const std::size_t index = indexOf(m_cells.front());
     if (launches.empty() && !columns.name) {
         launches.reserve(m_out.text->size() / std::max<std::size_t>(line.size() * 3 / 4, sizeof(Launch) / 2));
+        preferHugePages(launches.data(), launches.capacity() * sizeof(Launch));
     }
     if (index == launches.size()) {
         const auto [kernel, isNew] = m_kernelByName.try_emplace(m_cells[columns.kernel], m_out.kernels.size());
