@@ -116,8 +116,8 @@ void RanksDocument::replaceModels(const JointPtr& joint)
     if (former) {
         m_models->search.setText(former->search.text());
     }
-    if (m_models->keeper) {
-        connect(&*m_models->keeper, &ViewStateKeeper::failed, this, &RanksDocument::viewNotSaved);
+    if (const std::optional<ViewStateKeeper>& keeper = m_models->keeper) {
+        connect(&*keeper, &ViewStateKeeper::failed, this, &RanksDocument::viewNotSaved);
     }
     Q_EMIT modelsReplaced();
 }

@@ -86,8 +86,7 @@ void takeResult(Command& command, const ParsedUnit& parsed, ExtractSession& sess
     UnitOutcome& outcome = command.outcome;
     const Json facts = Json::parse(parsed.facts, nullptr, false);
     const auto isFact = [](const Json& fact) { return fact.is_object() && fact.value("file", Json("")).is_string(); };
-    if (parsed.end != ParsedUnit::End::Parsed || !facts.is_array() ||
-        !std::all_of(facts.begin(), facts.end(), isFact)) {
+    if (parsed.end != ParsedUnit::End::Parsed || !facts.is_array() || !std::ranges::all_of(facts, isFact)) {
         outcome.status = std::array{ParseFail, ExecFail, EmptyOut, ParseFail}.at(static_cast<std::size_t>(parsed.end));
         return;
     }
