@@ -1,6 +1,7 @@
 #include "analysis/core/io/files.h"
 #include "analysis/core/report/picture_pipe.h"
 #include "analysis/workspace_kind.h"
+#include "app/end_process.h"
 #include "models/qt_text.h"
 #include "ui/main_window.h"
 #include "views/figure_picture.h"
@@ -198,5 +199,5 @@ int run(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    return assay::run(argc, argv);
+    assay::endProcess(assay::run(argc, argv));
 }

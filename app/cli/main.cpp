@@ -2,6 +2,7 @@
 #include "app/cli/documents.h"
 #include "app/cli/groups.h"
 #include "app/cli/trace/commands.h"
+#include "app/end_process.h"
 
 int main(int argc, char** argv)
 {
@@ -10,6 +11,6 @@ int main(int argc, char** argv)
         traceCommands(), ppuCommands(),
         llkCommands(),   planCommands(),
         spillCommands(), {.commands = {checkCommand(), exportCommand(), relinkCommand(), explainCommand()}}};
-    return runCommandLine("assay-cli", "Assay without a window: the same analyses, for scripts and CI.", groups, argc,
-                          argv);
+    assay::endProcess(runCommandLine("assay-cli", "Assay without a window: the same analyses, for scripts and CI.",
+                                     groups, argc, argv));
 }

@@ -3,6 +3,7 @@
 #include "analysis/core/text.h"
 #include "app/cli/command_line.h"
 #include "app/cli/trace/ranks.h"
+#include "app/end_process.h"
 
 #include <mpi.h>
 
@@ -130,5 +131,5 @@ int main(int argc, char** argv)
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
     MPI_Finalize();
-    return status;
+    assay::endProcess(status);
 }
